@@ -1,0 +1,46 @@
+/**
+ * Everything that can be said on the bus. Callers import only the types, so a command starts without
+ * loading a schema; services import the values and parse what arrives.
+ */
+import type { z } from 'zod';
+import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
+import { statusEvents, statusOperations, statusViews } from './status.ts';
+import { supervisorEvents, supervisorOperations } from './supervisor.ts';
+import { terminalOperations, terminalViews } from './terminal.ts';
+
+export const operations = {
+  ...sessionOperations,
+  ...statusOperations,
+  ...supervisorOperations,
+  ...terminalOperations,
+};
+
+export const events = {
+  ...sessionEvents,
+  ...statusEvents,
+  ...supervisorEvents,
+};
+
+export const views = {
+  ...sessionViews,
+  ...statusViews,
+  ...terminalViews,
+};
+
+export type OperationName = keyof typeof operations;
+/** What a caller sends. */
+export type Request<N extends OperationName> = z.input<(typeof operations)[N]['input']>;
+/** What a handler gets: the request, checked and with its defaults. */
+export type Input<N extends OperationName> = z.output<(typeof operations)[N]['input']>;
+export type Output<N extends OperationName> = z.output<(typeof operations)[N]['output']>;
+/** The operations whose names start with `<Owner>.`. */
+export type OperationOf<Owner extends string> = Extract<OperationName, `${Owner}.${string}`>;
+
+export type EventType = keyof typeof events;
+export type EventBody<T extends EventType> = z.output<(typeof events)[T]['schema']>;
+export type Event<T extends EventType = EventType> = {
+  [K in T]: { type: K; time: string; machine: string } & EventBody<K>;
+}[T];
+
+export type ViewName = keyof typeof views;
+export type ViewRecord<V extends ViewName> = z.output<(typeof views)[V]['schema']>;

@@ -1,0 +1,36 @@
+export const STATES = [
+  'starting',
+  'idle',
+  'working',
+  'permission',
+  'question',
+  'done',
+  'interrupted',
+  'error',
+  'exited',
+  'paused',
+] as const;
+
+export type State = (typeof STATES)[number];
+
+interface Ranked {
+  state: State;
+  needsYou: boolean;
+  seen: boolean;
+  since: string;
+}
+
+export const GROUPS = ['needs-you', 'working', 'unseen', 'rest'] as const;
+export type Group = (typeof GROUPS)[number];
+
+export function groupOf({ state, needsYou, seen }: Ranked): Group {
+  if (needsYou) return 'needs-you';
+  if (state === 'working' || state === 'starting') return 'working';
+  return state === 'done' && !seen ? 'unseen' : 'rest';
+}
+
+/** The order of every roster: by group, then the longest wait first, else the latest change first. */
+export function byUrgency(a: Ranked, b: Ranked): number {
+  const older = Number(a.since > b.since) - Number(a.since < b.since);
+  return GROUPS.indexOf(groupOf(a)) - GROUPS.indexOf(groupOf(b)) || (a.needsYou ? older : -older);
+}
