@@ -30,6 +30,8 @@ export const Frame = Size.extend({
     kittyFlags: z.int(),
     modifyOtherKeys: z.int(),
   }),
+  /** The kind of the latest key that was typed, never its text. `seq` counts up. */
+  key: z.object({ seq: z.int(), kind: z.enum(['enter', 'escape', 'other']) }).optional(),
 });
 export type Frame = z.infer<typeof Frame>;
 

@@ -1,4 +1,4 @@
-import type { Frame, Size } from '@muster/protocol/terminal';
+import type { Frame, Report, Size } from '@muster/protocol/terminal';
 import { printable } from '@muster/protocol/text';
 import { Brush } from './brush.ts';
 import { Emulator } from './emulator.ts';
@@ -53,6 +53,11 @@ export class Screen {
   /** The `seq` of the newest report, or 0. */
   get reportSeq(): number {
     return this.#reports.seq;
+  }
+
+  /** The latest few reports, oldest first. */
+  reports(): Report[] {
+    return this.#reports.latest();
   }
 
   /**
