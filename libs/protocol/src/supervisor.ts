@@ -8,6 +8,8 @@ export const Process = z.object({
   state: z.enum(['starting', 'running', 'restarting', 'draining', 'stopped']),
   build: z.string().nullable(),
   restarts: z.int(),
+  /** Why it could not be started the last time. */
+  problem: z.string().nullable(),
 });
 export type Process = z.infer<typeof Process>;
 

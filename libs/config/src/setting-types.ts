@@ -1,0 +1,57 @@
+import { isAbsolute } from 'node:path';
+
+export interface Setting<T> {
+  /** What a value must be, in words that finish "must be …". */
+  type: string;
+  default: T;
+  help: string;
+  /** The value that some text stands for, or nothing if it is not of this type. */
+  read(text: string): T | undefined;
+}
+
+type Kind<T> = (initial: T, help: string) => Setting<T>;
+
+const kind =
+  <T>(type: string, read: Setting<T>['read']): Kind<T> =>
+  (initial, help) => ({ type, default: initial, help, read });
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const TRUTH = new Map([
+  ...['true', 'on', 'yes'].map((word) => [word, true] as const),
+  ...['false', 'off', 'no'].map((word) => [word, false] as const),
+]);
+
+export const DURATION = 'a duration such as 500ms, 30s, 5m, 2h or 7d';
+
+/** Milliseconds, or NaN for text that is no duration. A bare number counts seconds. */
+export function toMilliseconds(text: string): number {
+  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?(ms|[smhd])?$/.exec(text.toLowerCase()) ?? [];
+  return Math.round(Number(amount) * (UNIT_MS[unit] ?? NaN));
+}
+
+export const boolean = kind<boolean>('true or false', (text) => TRUTH.get(text.toLowerCase()));
+
+export const duration = (most: string): Kind<string> =>
+  kind(`${DURATION}, up to ${most}`, (text) =>
+    toMilliseconds(text) <= toMilliseconds(most) ? text : undefined,
+  );
+
+export const integer = (least: number, most: number): Kind<number> =>
+  kind(`a whole number from ${least} to ${most}`, (text) =>
+    /^\d+$/.test(text) && least <= Number(text) && Number(text) <= most ? Number(text) : undefined,
+  );
+
+export const oneOf = <const T extends string>(...choices: T[]): Kind<T> =>
+  kind(`one of ${choices.join(', ')}`, (text) => choices.find((choice) => choice === text.toLowerCase()));
+
+export const path = kind<string>('an absolute path, or empty', (text) =>
+  text === '' || isAbsolute(text) ? text : undefined,
+);
+
+export const word = kind<string>('one word', (text) => (/^[\w.-]+$/.test(text) ? text : undefined));
+
+/** Ctrl with H, I, J, M or [ is left out: a terminal sends those for Backspace, Tab, Enter and Esc. */
+export const controlKey = kind<string>('a control key such as ctrl-a or ctrl-]', (text) => {
+  const [, key] = /^(?:ctrl[-+]|c-|\^)([a-gkln-z\\\]^_])$/.exec(text.toLowerCase()) ?? [];
+  return key && `ctrl-${key}`;
+});
