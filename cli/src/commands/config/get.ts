@@ -1,0 +1,15 @@
+import { readSettings, settingNamed } from '@muster/config/settings';
+import { defineCommand } from '../../command.ts';
+import { json, setting } from '../../options.ts';
+import { print, printJson } from '../../output/print.ts';
+
+export default defineCommand({
+  summary: "Print a setting's value",
+  examples: { 'muster config get attach.prefix': 'Which key is the prefix' },
+  args: { name: setting },
+  flags: { json },
+  async run({ args, flags }, { home }) {
+    const value = readSettings(home)[settingNamed(args.name)];
+    return flags.json ? printJson(value) : print(String(value));
+  },
+});

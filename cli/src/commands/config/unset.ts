@@ -1,0 +1,14 @@
+import { changeSetting, settingNamed } from '@muster/config/settings';
+import { defineCommand } from '../../command.ts';
+import { setting } from '../../options.ts';
+import { note } from '../../output/print.ts';
+
+export default defineCommand({
+  summary: 'Put a setting back to its default',
+  examples: { 'muster config unset attach.prefix': 'Go back to the usual prefix key' },
+  args: { name: setting },
+  async run({ args }, { home }) {
+    const name = settingNamed(args.name);
+    note(`${name} is back to "${await changeSetting(home, name)}".`);
+  },
+});

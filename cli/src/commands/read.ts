@@ -1,0 +1,36 @@
+import { defineCommand } from '../command.ts';
+import { Flags } from '../oclif.ts';
+import { json, session } from '../options.ts';
+import { print, printJson } from '../output/print.ts';
+
+const READ_TIMEOUT_MS = 30_000;
+
+export default defineCommand({
+  summary: "Print a session's screen or history as plain text",
+  description: 'It works after the program has ended, and does not mark the session as seen.',
+  examples: {
+    'muster read claude-1': 'What is on its screen now',
+    'muster read build --source history --lines 200': 'The last 200 lines that it printed',
+  },
+  args: { session },
+  flags: {
+    source: Flags.option({
+      summary: 'What to read',
+      options: ['screen', 'history'] as const,
+      default: 'screen',
+    })(),
+    lines: Flags.integer({ char: 'n', summary: 'Only this many lines from the end', min: 1 }),
+    json,
+  },
+  async run({ args, flags: { source, lines: last, json: asJson } }, { connect }) {
+    const bus = await connect();
+    const { id } = await bus.call(
+      'sessions.find',
+      { session: args.session, prefix: true },
+      { repeatable: true },
+    );
+    const options = { timeoutMs: READ_TIMEOUT_MS, repeatable: true };
+    const { lines } = await bus.call('pty.read', { id, source, lines: last }, options);
+    return asJson ? printJson({ id, source, lines }) : print(lines);
+  },
+});

@@ -1,0 +1,137 @@
+import type { Bus, Stop } from '@muster/bus/client';
+import { watchView } from '@muster/bus/views';
+import { MusterError } from '@muster/protocol/errors';
+import type { Session } from '@muster/protocol/sessions';
+import { STATES } from '@muster/protocol/states';
+import { frameSubject } from '@muster/protocol/subjects';
+
+export const GOALS = [...STATES, 'needs-you'] as const;
+export type Goal = (typeof GOALS)[number];
+export type Condition = { goals: Goal[] } | { text: string };
+
+/** One session's wait, which ends one way or the other. */
+interface Waiter {
+  /** Gets the session as it is now, and again after each change. */
+  update(session: Session): void;
+  stop?: Stop;
+}
+
+interface Ending {
+  arrive(session: Session): void;
+  fail(error: unknown): void;
+}
+
+const describe = (condition: Condition): string =>
+  'goals' in condition ? `be ${condition.goals.join(' or ')}` : `show "${condition.text}"`;
+
+function endedFirst({ name, exitCode }: Session, condition: Condition): MusterError {
+  const how = exitCode === null ? 'ended' : `exited with ${exitCode}`;
+  return new MusterError(
+    'failed',
+    `${name} ${how}, and will never ${describe(condition)}. \`muster read\` shows its last screen.`,
+  );
+}
+
+function stateWaiter(goals: Goal[], { arrive, fail }: Ending): Waiter {
+  return {
+    update(session) {
+      if (goals.includes(session.state) || (session.needsYou && goals.includes('needs-you'))) arrive(session);
+      else if (session.state === 'exited') fail(endedFirst(session, { goals }));
+    },
+  };
+}
+
+/** Text can scroll past between two frames, so a frame is only the cue to search the history. */
+function textWaiter(bus: Bus, target: Session, text: string, { arrive, fail }: Ending): Waiter {
+  let latest = target;
+  let searching = false;
+  let stale = false;
+
+  const search = async (): Promise<void> => {
+    for (searching = stale = true; stale;) {
+      stale = false;
+      const ended = latest.state === 'exited';
+      for (const source of ['screen', 'history'] as const) {
+        const { lines } = await bus.call('pty.read', { id: target.id, source }, { repeatable: true });
+        if (lines.join('\n').includes(text)) return arrive(latest);
+      }
+      if (ended) return fail(endedFirst(latest, { text }));
+    }
+    searching = false;
+  };
+  const look = (): void => {
+    stale = true;
+    if (!searching) search().catch(fail);
+  };
+
+  return {
+    stop: bus.subscribe(frameSubject(bus.machine, target.id), look),
+    update(session) {
+      latest = session;
+      look();
+    },
+  };
+}
+
+/** Resolves with the sessions that met the condition: all of them, or with `any` the first. */
+export async function waitFor(
+  bus: Bus,
+  targets: Session[],
+  condition: Condition,
+  { any = false, timeoutMs }: { any?: boolean; timeoutMs?: number },
+): Promise<Session[]> {
+  const waits = new Map<string, Waiter & Ending>();
+  const pending = new Map(targets.map((target) => [target.id, target]));
+  const arrivals = [...pending.values()].map(async (target) => {
+    const session = await new Promise<Session>((arrive, fail) => {
+      const ending = { arrive, fail };
+      const waiter =
+        'goals' in condition
+          ? stateWaiter(condition.goals, ending)
+          : textWaiter(bus, target, condition.text, ending);
+      waits.set(target.id, { ...waiter, ...ending });
+      waiter.update(target);
+    });
+    pending.delete(target.id);
+    return session;
+  });
+
+  const view = watchView(bus, 'sessions', (id, session) => {
+    const target = pending.get(id);
+    if (session && target) pending.set(id, session);
+    if (session) waits.get(id)?.update(session);
+    else
+      waits
+        .get(id)
+        ?.fail(
+          new MusterError('not-found', `${target?.name} was dismissed. \`muster ls\` lists the others.`),
+        );
+  });
+
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<never>((_, reject) => {
+    if (timeoutMs === undefined) return;
+    timer = setTimeout(() => {
+      const late = [...pending.values()].map(({ name, state }) => `${name} (${state})`).join(', ');
+      reject(
+        new MusterError(
+          'timeout',
+          `Timed out waiting for ${late} to ${describe(condition)}. Pass a longer --timeout.`,
+        ),
+      );
+    }, timeoutMs);
+  });
+  const first = (): Promise<Session[]> =>
+    Promise.any(arrivals).then(
+      (session) => [session],
+      ({ errors }: AggregateError) => Promise.reject(errors[0]),
+    );
+
+  try {
+    return await Promise.race([any ? first() : Promise.all(arrivals), deadline]);
+  } finally {
+    clearTimeout(timer);
+    view.stop();
+    for (const { stop } of waits.values()) stop?.();
+  }
+}
