@@ -57,20 +57,21 @@ export class Brush {
     return this.pen(DEFAULT_PEN);
   }
 
-  /** Takes the style of a cell. */
+  /** Takes the style of a cell. An empty one shows only its background. */
   dip(row: Row, col: number): string {
     const bg = row.getBg(col);
+    if (!row.hasContent(col)) return this.#style(0, bg & COLOR, PLAIN);
     return this.#style(row.getFg(col), bg, (bg & HAS_EXTENDED && row._extendedAttrs[col]) || PLAIN);
   }
 
-  /** The first `cols` cells of a row, with spaces for the empty ones, from column `from`. */
+  /** Up to `cols` cells of a row from column `from`, with spaces for the empty ones. */
   cells(row: Row, from: number, cols: number): string {
     let end = Math.min(from + cols, row.length);
     if (end > from && row.getWidth(end - 1) === 2) end--;
     while (end > from && !row.hasContent(end - 1) && !(row.getBg(end - 1) & COLOR)) end--;
     let out = '';
     for (let col = from; col < end; col += row.getWidth(col) || 1) {
-      out += row.hasContent(col) ? this.dip(row, col) + row.getString(col) : `${this.#blank(row, col)} `;
+      out += this.dip(row, col) + (row.getString(col) || ' ');
     }
     return out + this.reset();
   }
@@ -92,16 +93,11 @@ export class Brush {
         out += this.dip(row, col) + row.getString(col);
         cursor = next;
       } else if (background) {
-        out += `${this.#blank(row, col)}${CSI}${next - col}X`;
+        out += `${this.dip(row, col)}${CSI}${next - col}X`;
       }
       col = next;
     }
     return out;
-  }
-
-  /** An empty cell shows only its background. */
-  #blank(row: Row, col: number): string {
-    return this.#style(0, row.getBg(col) & COLOR, PLAIN);
   }
 
   #style(fg: number, bg: number, extended: Extended): string {

@@ -1,18 +1,20 @@
 import type { Size } from '@muster/protocol/terminal';
-import { type Core, type Grid, openTerminal, type Pen } from './xterm.ts';
+import { correct } from './corrections.ts';
+import { type Core, type Grid, openTerminal, type Pen, type Row, WIDTH_SHIFT } from './xterm.ts';
 
-/** xterm.js, parsing at once, and corrected where it differs from the terminals that viewers use. */
+/** The cells, the cursor and the scrollback, kept by xterm.js. */
 export class Emulator {
   readonly core: Core;
   /** How many rows have scrolled off the main screen. */
   scrolled = 0;
   readonly #terminal: ReturnType<typeof openTerminal>;
+  #blankCells = new Uint32Array(0);
 
   constructor({ cols, rows }: Size, scrollback: number, onScroll?: () => void) {
     this.#terminal = openTerminal(cols, rows, scrollback);
     this.core = this.#terminal._core;
-    this.#countScrolling(onScroll);
-    this.#keepRowsScrolledUp();
+    this.#takeOverScrolling(onScroll);
+    correct(this.core);
   }
 
   get size(): Size {
@@ -53,28 +55,33 @@ export class Emulator {
     this.#terminal.dispose();
   }
 
-  #countScrolling(onScroll?: () => void): void {
+  #takeOverScrolling(onScroll?: () => void): void {
     const service = this.core._bufferService;
     const scroll = service.scroll.bind(service);
-    service.scroll = (erase, isWrapped) => {
-      const { grid } = this;
-      const { ybase } = grid;
-      scroll(erase, isWrapped);
-      // A saved cursor is a place on the screen. xterm.js lets it drift up until the scrollback is full.
-      grid.savedY += grid.ybase - ybase;
-      if (grid !== this.main || grid.scrollTop > 0) return;
+    service.scroll = (erase, isWrapped = false) => {
+      const grid = service.buffer;
+      const { ybase, lines, scrollTop } = grid;
+      if (lines.isFull && scrollTop === 0 && grid.scrollBottom === service.rows - 1 && erase.bg === 0) {
+        this.#blank(lines.recycle(), isWrapped);
+      } else {
+        scroll(erase, isWrapped);
+        // A saved cursor is a place on the screen. xterm.js lets it drift up until the scrollback is full.
+        grid.savedY += grid.ybase - ybase;
+      }
+      if (scrollTop > 0 || grid !== this.main) return;
       this.scrolled++;
       onScroll?.();
     };
   }
 
-  /** xterm.js drops the rows that `CSI S` moves off the top, and with them Codex's history. */
-  #keepRowsScrolledUp(): void {
-    const { _inputHandler: input, _bufferService: service } = this.core;
-    input.registerCsiHandler({ final: 'S' }, ({ params }) => {
-      const count = Math.min(params[0] || 1, this.grid.scrollBottom - this.grid.scrollTop + 1);
-      for (let done = 0; done < count; done++) service.scroll(input._eraseAttrData());
-      return true;
-    });
+  /** A flood spends most of its time here, and xterm.js's own way takes three times as long. */
+  #blank(row: Row, isWrapped: boolean): void {
+    if (this.#blankCells.length !== row._data.length) {
+      this.#blankCells = row._data.map((_, word) => (word % 3 === 0 ? 1 << WIDTH_SHIFT : 0));
+    }
+    row._data.set(this.#blankCells);
+    row._combined = {};
+    row._extendedAttrs = {};
+    row.isWrapped = isWrapped;
   }
 }

@@ -23,7 +23,7 @@ export class Reports {
   }
 
   follow(sequence: Sequence): void {
-    if (sequence.kind === 'osc' && REPORTED.has(sequence.code)) {
+    if (sequence.kind === 'osc' && REPORTED.has(sequence.code) && sequence.data !== '?') {
       this.#add(sequence.code, sequence.data.slice(0, MAX_LENGTH));
     } else if (sequence.kind === 'csi' && sequence.name === 't' && sequence.params[1] !== 1) {
       if (sequence.params[0] === 22 && this.#titles.push(this.title) > MAX_TITLE_DEPTH) this.#titles.shift();

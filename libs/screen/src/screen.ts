@@ -1,11 +1,12 @@
 import type { Frame, Report, Size } from '@muster/protocol/terminal';
 import { printable } from '@muster/protocol/text';
 import { Brush } from './brush.ts';
+import { draw } from './draw.ts';
 import { Emulator } from './emulator.ts';
 import { Modes } from './modes.ts';
 import { answer, type Appearance } from './queries.ts';
 import { Reports } from './reports.ts';
-import { ESC, INCOMPLETE, onlyDraws, osc, parseSequence, sequenceEnd, wholeCharacters } from './sequences.ts';
+import { INCOMPLETE, osc, parseSequence, sequenceEnd, wholeCharacters } from './sequences.ts';
 import { snapshot } from './snapshot.ts';
 import { dimSpans, joinWrapped, rowsOf, rowText } from './text.ts';
 
@@ -69,34 +70,25 @@ export class Screen {
       this.#pending.length > 0
         ? Buffer.concat([this.#pending, output])
         : Buffer.from(output.buffer, output.byteOffset, output.length);
+    const whole = bytes.subarray(0, wholeCharacters(bytes));
     const kept: Buffer[] = [];
     let from = 0;
-    const keep = (to: number): void => {
-      if (to === from) return;
-      const part = bytes.subarray(from, to);
-      this.emulator.parse(part);
-      kept.push(part);
-      this.revision++;
-    };
-    let whole = wholeCharacters(bytes);
-    for (let start = bytes.indexOf(ESC); start !== -1;) {
-      const end = sequenceEnd(bytes, start);
-      if (end === INCOMPLETE) {
-        whole = start;
-        break;
+    let at = draw(this.emulator.core, whole, 0);
+    for (let end; at < whole.length && (end = sequenceEnd(whole, at)) !== INCOMPLETE;) {
+      if (this.#follow(whole.toString('utf8', at, end))) {
+        this.emulator.parse(whole.subarray(at, end));
+      } else {
+        kept.push(whole.subarray(from, at));
+        from = end;
       }
-      if (!onlyDraws(bytes, start, end)) {
-        keep(start);
-        from = this.#follow(bytes.toString('utf8', start, end)) ? start : end;
-      }
-      start = bytes.indexOf(ESC, end);
+      at = draw(this.emulator.core, whole, end);
     }
-    keep(whole);
-    this.#pending =
-      whole === bytes.length || bytes.length - whole > MAX_SEQUENCE
-        ? NOTHING
-        : Buffer.from(bytes.subarray(whole));
-    return kept.length === 1 ? (kept[0] as Buffer) : Buffer.concat(kept);
+    const rest = bytes.subarray(at);
+    this.#pending = rest.length === 0 || rest.length > MAX_SEQUENCE ? NOTHING : Buffer.from(rest);
+    const shown =
+      kept.length === 0 ? whole.subarray(0, at) : Buffer.concat([...kept, whole.subarray(from, at)]);
+    if (shown.length > 0) this.revision++;
+    return shown;
   }
 
   /** The end of the output that is held back, as it stops inside a sequence or a character. */

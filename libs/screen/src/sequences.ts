@@ -4,7 +4,7 @@ export const ESC = 0x1b;
 const BEL = 0x07;
 const CAN = 0x18;
 const SUB = 0x1a;
-const BRACKET = 0x5b;
+export const BRACKET = 0x5b;
 const BACKSLASH = 0x5c;
 const OSC = 0x5d;
 /** The bytes after ESC that open a string: DCS, SOS, OSC, PM and APC. */
@@ -56,17 +56,6 @@ export function wholeCharacters(bytes: Uint8Array): number {
     if (byte >= 0xc0) return size > back ? bytes.length - back : bytes.length;
   }
   return bytes.length;
-}
-
-/** The final bytes of the control sequences that only draw, which are nearly all of a busy stream. */
-const DRAWING = new Uint8Array(128);
-for (const final of '@ABCDEFGHIJKLMPSTXZ`abdefm') DRAWING[final.charCodeAt(0)] = 1;
-
-/** Whether a whole sequence neither asks anything nor sets a mode. */
-export function onlyDraws(bytes: Uint8Array, start: number, end: number): boolean {
-  const first = bytes[start + 2] as number;
-  const isPrivate = first >= 0x3c && first <= 0x3f;
-  return bytes[start + 1] === BRACKET && !isPrivate && DRAWING[bytes[end - 1] as number] === 1;
 }
 
 export type Sequence =

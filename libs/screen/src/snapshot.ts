@@ -4,6 +4,7 @@ import type { Emulator } from './emulator.ts';
 import { type Modes, privateMode } from './modes.ts';
 import { CSI } from './sequences.ts';
 import { rowsOf } from './text.ts';
+import { growth } from './widths.ts';
 import type { Charset, Grid, Row } from './xterm.ts';
 
 const ORIGIN = 6;
@@ -100,8 +101,9 @@ function cursor(brush: Brush, emulator: Emulator, modes: Modes): string {
     [...'()*+'].map((slot, at) => (charsets[at] ? `\x1b${slot}${designator(charsets[at])}` : '')).join('') +
     ['', '\x0e', '\x1bn', '\x1bo'][glevel];
   if (core._inputHandler._parser.precedingJoinState && last >= 0 && row.hasContent(last)) {
-    const makeRoom = modes.insert ? `${CSI}${grid.x - last}P` : '';
-    return moveTo(last, y) + makeRoom + writing() + row.getString(last);
+    const cluster = row.getString(last);
+    const makeRoom = modes.insert ? `${CSI}${growth(cluster.codePointAt(0) ?? 0, 0).width}P` : '';
+    return moveTo(last, y) + makeRoom + writing() + cluster;
   }
   if (grid.x < emulator.size.cols) return moveTo(grid.x, y) + writing();
   return moveTo(last, y) + brush.dip(row, last) + (row.getString(last) || ' ') + writing();

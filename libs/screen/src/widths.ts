@@ -18,6 +18,10 @@ const EMOJI_SELECTOR = 9;
 /** Filled as characters are met. Pages that are never touched take no memory. */
 const kinds = new Uint8Array(0x110000);
 
+function kindOf(code: number): number {
+  return (kinds[code] ||= classify(code));
+}
+
 function classify(code: number): number {
   const char = String.fromCodePoint(code);
   if (code === 0x200d) return JOINER;
@@ -38,15 +42,32 @@ function pack(state: number, width: number, joins: boolean): number {
 /** What a plain character, such as a letter, leaves for the next one. */
 export const AFTER_NARROW = pack(NARROW, 1, false);
 
-export function joins(properties: number): boolean {
-  return (properties & 1) === 1;
+/** Whether a character takes one cell whatever comes before or after it. */
+export function isNarrow(code: number): boolean {
+  return kindOf(code) === NARROW;
 }
 
-export function charProperties(code: number, preceding: number): number {
-  const kind = (kinds[code] ||= classify(code));
+/** Whether a character has no width of its own. */
+export function isMark(code: number): boolean {
+  return (charProperties(code, 0) & 1) === 1;
+}
+
+/** How many more cells a character takes, after the one that left `preceding`. */
+export function growth(code: number, preceding: number): { width: number; joins: boolean } {
+  const properties = charProperties(code, preceding);
+  const joins = (properties & 1) === 1;
+  return { width: widthOf(properties) - (joins ? widthOf(preceding) : 0), joins };
+}
+
+function widthOf(properties: number): 0 | 1 | 2 {
+  return ((properties >> 1) & 3) as 0 | 1 | 2;
+}
+
+function charProperties(code: number, preceding: number): number {
+  const kind = kindOf(code);
   if (kind === NARROW) return AFTER_NARROW;
   const before = preceding >> 3;
-  const width = (preceding >> 1) & 3;
+  const width = widthOf(preceding);
   switch (kind) {
     case MARK:
       return pack(before === PICTURE ? PICTURE : NARROW, width, true);
@@ -68,5 +89,5 @@ export function charProperties(code: number, preceding: number): number {
 export const widths: IUnicodeVersionProvider = {
   version: 'muster',
   charProperties,
-  wcwidth: (code) => ((charProperties(code, 0) >> 1) & 3) as 0 | 1 | 2,
+  wcwidth: (code) => widthOf(charProperties(code, 0)),
 };

@@ -35,11 +35,22 @@ export interface Row {
   translateToString(trimRight: boolean, from?: number, to?: number): string;
 }
 
+export interface Link {
+  id?: string;
+  uri: string;
+}
+
 export type Charset = Record<string, string> | undefined;
 
 /** The main screen with its scrollback, or the alternate screen. */
 export interface Grid {
-  lines: { length: number; isFull: boolean; get(index: number): Row; trimStart(count: number): void };
+  lines: {
+    length: number;
+    isFull: boolean;
+    get(index: number): Row;
+    recycle(): Row;
+    trimStart(count: number): void;
+  };
   /** The index in `lines` of the screen's first row. */
   ybase: number;
   ydisp: number;
@@ -59,6 +70,29 @@ export interface Grid {
 export interface Params {
   params: Int32Array;
   length: number;
+  hasSubParams(index: number): boolean;
+}
+
+/** Says whether it dealt with the sequence. The handler registered last is asked first. */
+export type CsiHandler = (params: Params) => boolean;
+
+export interface Input {
+  _curAttrData: Pen & { extended: { clone(): Input['_curAttrData']['extended'] }; updateExtended(): void };
+  _parser: {
+    /** What the last character left for the next, or 0 after anything but a character. */
+    precedingJoinState: number;
+    _csiHandlers: Record<number, CsiHandler[] | undefined>;
+    _executeHandlers: Record<number, (() => void) | undefined>;
+  };
+  _eraseAttrData(): Pen;
+  _moveCursor(cols: number, rows: number): void;
+  _restrictCursor(): void;
+  parse(data: Uint8Array): void;
+  print(codes: Uint32Array, from: number, to: number): void;
+  eraseInDisplay: CsiHandler;
+  eraseInLine: CsiHandler;
+  restoreCursor(): boolean;
+  registerCsiHandler(id: { prefix?: string; final: string }, handler: CsiHandler): void;
 }
 
 export interface Core {
@@ -66,21 +100,17 @@ export interface Core {
     cols: number;
     rows: number;
     buffer: Grid;
-    buffers: { normal: Grid; alt: Grid };
+    buffers: { normal: Grid; alt: Grid; activateAltBuffer(fill?: Pen): void; activateNormalBuffer(): void };
     scroll(erase: Pen, isWrapped?: boolean): void;
   };
-  _inputHandler: {
-    _curAttrData: Pen;
-    _parser: { precedingJoinState: number };
-    _eraseAttrData(): Pen;
-    parse(data: Uint8Array | string): void;
-    registerCsiHandler(
-      id: { final: string; intermediates?: string },
-      handle: (params: Params) => boolean,
-    ): void;
-  };
+  _inputHandler: Input;
   _charsetService: { charset: Charset; glevel: number; _charsets: Charset[] };
-  _oscLinkService: { getLinkData(id: number): { id?: string; uri: string } | undefined };
+  _oscLinkService: {
+    registerLink(link: Link): number;
+    addLineToLink(id: number, row: number): void;
+    getLinkData(id: number): Link | undefined;
+  };
+  coreService: { modes: { insertMode: boolean }; decPrivateModes: { wraparound: boolean } };
 }
 
 export function openTerminal(
@@ -97,3 +127,5 @@ export function openTerminal(
 export const COLOR = 0x3ffffff;
 export const DIM = 0x8000000;
 export const HAS_EXTENDED = 0x10000000;
+/** A cell's first word holds its width above the character. */
+export const WIDTH_SHIFT = 22;
