@@ -7,6 +7,8 @@ export class Emulator {
   readonly core: Core;
   /** How many rows have scrolled off the main screen. */
   scrolled = 0;
+  /** How many lines those were, give or take a screenful: a wrapped line counts once. */
+  scrolledLines = 0;
   readonly #terminal: ReturnType<typeof openTerminal>;
   #blankCells = new Uint32Array(0);
 
@@ -71,6 +73,7 @@ export class Emulator {
       if (scrollTop > 0 || grid !== this.main) return;
       this.scrolled++;
       onScroll?.();
+      if (!isWrapped) this.scrolledLines++;
     };
   }
 
