@@ -95,6 +95,16 @@ export const terminalOperations = {
     input: z.object({ id: Id }),
     output: Frame,
   },
+  'terminal.rows': {
+    summary: "The screen's rows, for `pty.read`",
+    input: z.object({ id: Id, styled: z.boolean() }),
+    output: z.object({ lines: z.array(z.string()) }),
+  },
+  'terminal.sync': {
+    summary: "Bring the terminal's journal up to its screen, also after a full disk or damage",
+    input: z.object({ id: Id }),
+    output: Nothing,
+  },
   'terminal.write': {
     summary: 'Type into a terminal; with `ifRevision`, only if its screen is still that frame',
     input: z.object({ id: Id, data: z.string().max(4 << 20), ifRevision: z.int().optional() }),
