@@ -1,0 +1,90 @@
+/**
+ * A keeper is a shell that holds a terminal's descriptors and waits on a pipe from the host. Its first
+ * line from the host arms it, and its second dismisses it. If the pipe ends in between, the host has died,
+ * and the keeper runs an adopter: again and again, until one of them has a keeper of its own.
+ */
+import type { ChildProcess } from 'node:child_process';
+import type { Context } from '@muster/bus/context';
+import { serviceCommand } from '@muster/bus/revive';
+import { holdBuild } from '@muster/config/builds';
+import type { Beacon } from './beacon.ts';
+import { spawnChild } from './program/children.ts';
+import type { Program } from './program/launch.ts';
+import { SHELL } from './program/wrapper.ts';
+
+/** Where a keeper, and so an adopter, finds what it inherits. */
+export const INHERITED = { master: 3, reports: 4, beacon: 5 };
+
+const SCRIPT = `read -r armed || exit
+read -r dismissed && exit
+wrapper=$1 failures=0
+shift
+until "$@" $$ $failures </dev/null; do
+  failures=$((failures + 1))
+  [ $failures -lt 5 ] || { kill -0 "$wrapper" && sleep 5; } || exit
+done`;
+
+/** The pause before another try when the system refuses to start a process. */
+const RETRY_MS = 1000;
+
+export class Keeper {
+  #shell: ChildProcess | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #replacing = true;
+
+  constructor(
+    private readonly context: Context,
+    private readonly id: string,
+    private readonly program: Program,
+    private readonly beacon: Beacon,
+  ) {
+    this.#start();
+  }
+
+  get pid(): number | undefined {
+    return this.#shell?.pid;
+  }
+
+  /** Call before closing any descriptor that a new keeper would be given. */
+  stopReplacing(): void {
+    this.#replacing = false;
+    clearTimeout(this.#retry);
+  }
+
+  dismiss(): void {
+    this.stopReplacing();
+    this.#shell?.stdin?.end('\n');
+  }
+
+  #start(): void {
+    if (!this.#replacing) return;
+    const { home, build, log } = this.context;
+    const { pid, wrapper, master, reports } = this.program;
+    const adopter = [...serviceCommand(build.folder, 'adopter'), this.id, `${pid}`, `${wrapper}`];
+    const failed = (error: unknown): void => {
+      log.error('Could not start a keeper', { terminal: this.id, error });
+      this.#retry = setTimeout(() => this.#start(), RETRY_MS);
+    };
+    try {
+      const args = ['-c', SCRIPT, 'muster-keeper', `${wrapper}`, ...adopter];
+      this.#shell = spawnChild(SHELL, args, [
+        'pipe',
+        'ignore',
+        'ignore',
+        master.fd,
+        reports.fd,
+        this.beacon.fd,
+      ]);
+    } catch (error) {
+      return failed(error);
+    }
+    this.#shell.on('error', failed).on('exit', () => this.#start());
+    // A pipe breaks when its keeper dies, and that is dealt with above.
+    this.#shell.stdin?.on('error', () => undefined).write('\n');
+    try {
+      if (this.pid) holdBuild(home, build.id, this.pid);
+    } catch (error) {
+      log.warn("Could not mark a keeper's build as in use", { error });
+    }
+  }
+}

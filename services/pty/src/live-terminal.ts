@@ -1,0 +1,203 @@
+import type { Context } from '@muster/bus/context';
+import { type Handlers, serve } from '@muster/bus/serve';
+import type { Input, Output } from '@muster/protocol/catalog';
+import { MusterError } from '@muster/protocol/errors';
+import { frameSubject } from '@muster/protocol/subjects';
+import type { Size, Terminal } from '@muster/protocol/terminal';
+import { FrameFeed } from '@muster/screen/frame-feed';
+import type { Beacon } from './beacon.ts';
+import { Keeper } from './keeper.ts';
+import { type Places, placesOf } from './places.ts';
+import { Foreground } from './program/foreground.ts';
+import { killTree } from './program/kill-tree.ts';
+import { MARK, type Program } from './program/launch.ts';
+import { signal } from './program/processes.ts';
+import { savedExitCode } from './program/reports.ts';
+import { saveRecord } from './record.ts';
+import type { Sinks } from './sinks.ts';
+
+export interface Parts extends Sinks {
+  id: string;
+  program: Program;
+  beacon: Beacon;
+  foreground: Terminal['foreground'];
+}
+
+/** How long a terminal is kept one column narrower, for its program to notice. */
+const REDRAW_MS = 100;
+
+/** A terminal whose program runs. It serves its own operations, whichever host it is in. */
+export class LiveTerminal {
+  /** Resolves when the program has ended and its output and record are stored. */
+  readonly ended: Promise<Terminal>;
+  /** Resolves when it also has nothing left to answer. */
+  readonly closed: Promise<void>;
+  #record: Terminal;
+  readonly #places: Places;
+  readonly #keeper: Keeper;
+  readonly #feed: FrameFeed;
+  readonly #foreground: Foreground;
+  readonly #kills: Promise<unknown>[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly parts: Parts,
+    private readonly changed: (record: Terminal) => void,
+  ) {
+    const { id, program, beacon, screen } = parts;
+    const { bus, build, home } = context;
+    const host = { hostPid: process.pid, hostBuild: build.id };
+    this.#record = { id, pid: program.pid, ...host, foreground: parts.foreground, viewers: 0, exit: null };
+    this.#places = placesOf(home, id);
+    this.#keeper = new Keeper(context, id, program, beacon);
+    this.#foreground = new Foreground(program, (foreground) => this.#update({ foreground }));
+    const frames = frameSubject(bus.machine, id);
+    this.#feed = new FrameFeed(screen, (frame) => bus.publish(frames, JSON.stringify(frame)));
+
+    const stopServing = serve(context, this.#handlers(), id);
+    program.master.read(
+      (bytes) => this.#output(bytes),
+      () => program.reports.close(),
+    );
+    this.#foreground.lookSoon();
+    this.ended = this.#live();
+    this.closed = this.ended.then(async () => {
+      stopServing();
+      await Promise.allSettled(this.#kills);
+    });
+  }
+
+  get record(): Terminal {
+    return this.#record;
+  }
+
+  state(): object {
+    const { program, screen } = this.parts;
+    const { id, pid, viewers } = this.#record;
+    const { wrapper, master } = program;
+    return {
+      id,
+      pid,
+      wrapper,
+      keeper: this.#keeper.pid,
+      viewers,
+      ...screen.size,
+      queuedInput: master.queuedInput,
+    };
+  }
+
+  /** Has the program paint its screen again. Many do so only when the size has really changed. */
+  redraw(): void {
+    const { program, screen } = this.parts;
+    program.master.resize({ ...screen.size, cols: screen.size.cols - 1 });
+    setTimeout(() => program.master.resize(screen.size), REDRAW_MS);
+    this.#feed.changed();
+  }
+
+  #handlers(): Partial<Handlers<'terminal'>> {
+    const { screen, journal } = this.parts;
+    return {
+      'terminal.frame': () => this.#feed.frame(),
+      'terminal.rows': ({ styled }) => ({ lines: styled ? screen.styledRows() : screen.frame().lines }),
+      'terminal.sync': () => {
+        if (!this.#record.exit) journal.sync();
+        return {};
+      },
+      'terminal.write': (input) => this.#write(input),
+      'terminal.kill': ({ graceMs }) => {
+        const kill = this.#kill(graceMs);
+        this.#kills.push(kill);
+        return kill;
+      },
+    };
+  }
+
+  #output(bytes: Uint8Array): void {
+    const { journal, screen } = this.parts;
+    journal.output(bytes);
+    screen.write(bytes);
+    this.#feed.changed();
+    this.#foreground.stir();
+  }
+
+  /** False when the program has more input waiting than there is room for. */
+  #type(bytes: Uint8Array): boolean {
+    if (!this.parts.program.master.write(bytes)) return false;
+    this.#feed.typed(bytes);
+    this.#foreground.lookSoon();
+    return true;
+  }
+
+  resize(size: Size): void {
+    const { journal, program, screen } = this.parts;
+    journal.resize(size);
+    screen.resize(size);
+    program.master.resize(size);
+    this.#feed.changed();
+  }
+
+  #write({ data, ifRevision }: Input<'terminal.write'>): Output<'terminal.write'> {
+    const { program, screen } = this.parts;
+    if (this.#record.exit) throw new MusterError('refused', 'The program has ended, so nothing was typed.');
+    if (ifRevision !== undefined) {
+      program.master.drain();
+      // Input that has to queue would reach some later screen.
+      if (screen.revision !== ifRevision || program.master.queuedInput > 0) return { written: false };
+    }
+    if (this.#type(Buffer.from(data))) return { written: true };
+    throw new MusterError(
+      'refused',
+      'The program is not reading its input, so nothing was typed. Try again later.',
+    );
+  }
+
+  async #kill(graceMs: number): Promise<Terminal> {
+    const { wrapper, pid } = this.parts.program;
+    const family = {
+      wrapper,
+      mark: `${MARK}=${this.#places.folder}`,
+      builds: this.context.home.path('builds'),
+    };
+    const left = await killTree(family, graceMs);
+    if (left.length > 0) {
+      const which = left.includes(pid) ? 'The program' : 'What the program started';
+      throw new MusterError(
+        'failed',
+        `${which} could not be ended (pid ${left.join(', ')}). It may be another user's.`,
+      );
+    }
+    if (!this.#record.exit) signal(wrapper, 'SIGCONT');
+    return this.ended;
+  }
+
+  #update(change: Partial<Terminal>): void {
+    if (this.#record.exit) return;
+    this.#record = { ...this.#record, ...change };
+    this.changed(this.#record);
+  }
+
+  async #live(): Promise<Terminal> {
+    const { program, beacon, journal } = this.parts;
+    const { log } = this.context;
+    const saved = saveRecord(this.#places.record, this.#record, log);
+    const code = (await program.reports.next()) ?? savedExitCode(this.#places.exitCode);
+
+    this.#keeper.stopReplacing();
+    this.#foreground.stop();
+    program.reports.close();
+    program.master.close();
+    // The system hangs up the foreground group when a terminal's leader ends, but that was the wrapper's.
+    signal(-program.pid, 'SIGHUP');
+    journal.close();
+    this.#feed.flush();
+    const exit = { code, time: new Date().toISOString() };
+    this.#record = { ...this.#record, foreground: null, viewers: 0, exit };
+
+    await saved;
+    await saveRecord(this.#places.record, this.#record, log);
+    this.changed(this.#record);
+    this.#keeper.dismiss();
+    beacon.close(JSON.stringify(this.#record));
+    return this.#record;
+  }
+}
