@@ -1,0 +1,53 @@
+import { rmdir } from 'node:fs/promises';
+import type { Context } from '@muster/bus/context';
+import type { Home } from '@muster/config/home';
+import { toMilliseconds } from '@muster/config/setting-types';
+import { isMusterError, MusterError } from '@muster/protocol/errors';
+import type { Session } from '@muster/protocol/sessions';
+import { until } from '@muster/system/until';
+import type { Roster } from './roster.ts';
+
+/** Beyond the grace: time to force the end, and for its verdict to arrive. */
+const FORCE_MS = 10_000;
+
+export const scratchFolder = (home: Home, id: string): string => home.path('scratch', id);
+
+export async function kill({ bus, settings }: Context, roster: Roster, session: Session): Promise<Session> {
+  const { id, pid } = session;
+  if (pid === null) return session;
+  const graceMs = toMilliseconds(settings()['sessions.kill-grace']);
+  const options = { timeoutMs: graceMs + FORCE_MS, once: true };
+  const killed = await until(async () => {
+    try {
+      return await bus.call('terminal.kill', { id, graceMs }, options);
+    } catch (error) {
+      // Nobody answers for a terminal while it moves to another host, or once it has ended by itself.
+      if (isMusterError(error, 'unavailable')) return roster.terminal(id)?.exit;
+      throw error;
+    }
+  }, FORCE_MS);
+  if (!killed)
+    throw new MusterError(
+      'unavailable',
+      `${session.name}'s host does not answer. \`muster doctor\` says why.`,
+    );
+  return (await roster.when(id, ({ state }) => state === 'exited', FORCE_MS)) ?? roster.find(id);
+}
+
+/** Drops a record. A scratch folder goes with it only if it is empty. */
+export async function forget({ bus, home }: Context, roster: Roster, id: string): Promise<void> {
+  await roster.remove(id);
+  await Promise.allSettled([bus.call('status.forget', { id }), rmdir(scratchFolder(home, id))]);
+}
+
+export async function dismiss(context: Context, roster: Roster, session: Session): Promise<Session> {
+  const { id, name } = session;
+  if (session.pid !== null)
+    throw new MusterError('refused', `${name} is still running. End it first with \`muster kill\`.`);
+  await context.bus.call('pty.remove', { id }, { repeatable: true }).catch((error: unknown) => {
+    if (!isMusterError(error, 'not-found')) throw error;
+  });
+  await forget(context, roster, id);
+  context.emit('session.dismissed', { session: id, name });
+  return session;
+}
