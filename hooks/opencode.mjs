@@ -1,0 +1,46 @@
+// OpenCode's hooks are a plugin, which runs inside OpenCode. It hands each payload to post.sh, like any other hook.
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+const POST = fileURLToPath(new URL('post.sh', import.meta.url));
+
+/** The rest, such as each streamed word, say nothing about the state. */
+const WANTED = /^(session\.(created|updated|status|idle|error)$|permission\.|question\.)/;
+
+/** Payloads that may wait their turn. Past it the newest is dropped, unless it starts a conversation. */
+const BACKLOG = 200;
+
+let queue = Promise.resolve();
+let waiting = 0;
+
+/** @type {(body: string) => Promise<void>} */
+const post = (body) =>
+  new Promise((resolve) => {
+    const child = spawn('/bin/sh', [POST, 'opencode'], { stdio: ['pipe', 'ignore', 'ignore'] });
+    child.on('error', resolve).on('close', resolve);
+    child.stdin.on('error', resolve).end(body);
+  });
+
+/**
+ * Posts in order, and never makes OpenCode wait.
+ * @type {(payload: Record<string, unknown>) => void}
+ */
+const send = (payload) => {
+  if (waiting >= BACKLOG && payload.type !== 'session.created') return;
+  const body = JSON.stringify(payload);
+  const settled = () => void waiting--;
+  waiting++;
+  queue = queue.then(() => post(body)).then(settled, settled);
+};
+
+export const Muster = async () =>
+  process.env.MUSTER_SESSION
+    ? {
+        event: async ({ event }) => {
+          if (WANTED.test(event.type)) send(event);
+        },
+        'chat.message': async (input) => send({ hook: 'chat.message', input }),
+        'tool.execute.before': async (input, output) => send({ hook: 'tool.execute.before', input, output }),
+        'tool.execute.after': async (input) => send({ hook: 'tool.execute.after', input }),
+      }
+    : {};

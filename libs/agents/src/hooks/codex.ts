@@ -1,0 +1,98 @@
+/**
+ * Codex takes hooks as flags, and stops at a review dialog unless the same launch vouches for each one's hash.
+ * Only Codex can say what the hashes are. Muster vouches for its own hooks and no others.
+ */
+import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { defineFormat } from '@muster/store/format';
+import { readJson, writeJson } from '@muster/store/json';
+import { execa } from 'execa';
+import { z } from 'zod';
+import type { HookContext } from './inject.ts';
+
+const EVENTS = [
+  'SessionStart',
+  'SessionEnd',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'Stop',
+  'Interrupt',
+];
+const COMMAND = 'sh "$MUSTER_HOOKS/post.sh" codex';
+const HOOK_FLAGS = EVENTS.flatMap((event) => [
+  '-c',
+  `hooks.${event}=[{hooks=[{type="command",command='${COMMAND}'}]}]`,
+]);
+
+/** It takes a fifth of a second. Past this the launch goes on without hooks. */
+const ASK_TIMEOUT_MS = 5000;
+
+const Trust = z.array(z.object({ key: z.string(), currentHash: z.string(), command: z.string().optional() }));
+type Trust = z.infer<typeof Trust>;
+const Listing = z.object({
+  id: z.literal(2),
+  result: z.object({ data: z.tuple([z.object({ hooks: Trust })]) }),
+});
+
+/** The last answer, which holds until Codex is replaced or the hooks change. */
+const CACHE = defineFormat(z.object({ question: z.string(), trust: Trust }));
+
+/** Asks in an empty home, which keeps the user's files and hooks out of it. */
+async function askCodex({ start: [program = '', ...args], env }: HookContext, home: string): Promise<Trust> {
+  const server = execa(program, [...args, 'app-server', ...HOOK_FLAGS, '-c', 'features.plugins=false'], {
+    cwd: home,
+    env: { ...env, CODEX_HOME: home },
+    extendEnv: false,
+    stderr: 'ignore',
+    timeout: ASK_TIMEOUT_MS,
+    reject: false,
+  });
+  const requests = [
+    { id: 1, method: 'initialize', params: { clientInfo: { name: 'muster', version: '1' } } },
+    { method: 'initialized' },
+    { id: 2, method: 'hooks/list', params: { cwds: [home] } },
+  ];
+  server.stdin.write(requests.map((request) => `${JSON.stringify(request)}\n`).join(''));
+
+  let hooks: Trust = [];
+  for await (const line of server) {
+    if (!/^\{.*"id":2\b/.test(line)) continue;
+    hooks = Listing.safeParse(JSON.parse(line)).data?.result.data[0].hooks ?? [];
+    server.stdin.end();
+  }
+  return hooks.filter(({ key, command }) => key.startsWith('/<session-flags>/') && command === COMMAND);
+}
+
+function readCache(path: string): { question: string; trust: Trust } | undefined {
+  try {
+    return readJson(path, CACHE);
+  } catch {
+    return undefined;
+  }
+}
+
+async function trustOf(context: HookContext): Promise<Trust> {
+  const path = join(context.cacheDir, 'codex-hooks.json');
+  const { ino, ctimeMs } = await stat(context.start[0] ?? '');
+  const question = JSON.stringify([context.start, ino, ctimeMs, HOOK_FLAGS]);
+  const cached = readCache(path);
+  if (cached?.question === question) return cached.trust;
+
+  await mkdir(context.cacheDir, { recursive: true, mode: 0o700 });
+  const home = await mkdtemp(join(context.cacheDir, 'codex-'));
+  const trust = await askCodex(context, home).finally(() => rm(home, { recursive: true, maxRetries: 3 }));
+  if (trust.length > 0) await writeJson(path, CACHE, { question, trust });
+  return trust;
+}
+
+/** None when Codex cannot say, as an old one cannot: better no hooks than a dialog at each start. */
+export async function codexHookFlags(context: HookContext): Promise<string[]> {
+  const trust = await trustOf(context).catch(() => []);
+  if (trust.length === 0) return [];
+  const entries = trust.map(
+    ({ key, currentHash }) => `${JSON.stringify(key)}={trusted_hash=${JSON.stringify(currentHash)}}`,
+  );
+  return [...HOOK_FLAGS, '-c', `hooks.state={${entries.join(',')}}`];
+}

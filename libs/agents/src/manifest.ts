@@ -1,0 +1,64 @@
+/** What is particular to an agent. The built-in ones and those of agents.toml have the same form. */
+import { Argument, Environment } from '@muster/protocol/define';
+import { z } from 'zod';
+import { StatusRules } from './status-rules.ts';
+
+export const AgentId = z
+  .string()
+  .regex(
+    /^[a-z][a-z0-9-]{0,31}$/,
+    'must be up to 32 lower-case letters, digits and dashes, the first a letter',
+  );
+
+const Word = Argument.min(1, 'must not be empty');
+const Arguments = z.array(Argument);
+
+/** Arguments with a place for one value. */
+const template = (slot: string): typeof Arguments =>
+  Arguments.refine((args) => args.some((arg) => arg.includes(slot)), `must hold ${slot}`);
+
+const Prompt = z.union(
+  [template('{prompt}'), z.enum(['typed', 'stdin']), z.strictObject({ variable: Word })],
+  {
+    error: 'must be arguments that hold {prompt}, "typed", "stdin" or { variable = "NAME" }',
+  },
+);
+
+/** A preset for permissions and sandboxing. */
+const Mode = z.strictObject({
+  summary: z.string().default(''),
+  args: Arguments.default([]),
+  env: Environment.default({}),
+});
+export type Mode = z.output<typeof Mode>;
+
+export const Manifest = z.strictObject({
+  id: AgentId,
+  label: Word,
+  /** The program: a name on PATH or a path. Of several, the first that is there. */
+  command: z.union([Word.transform((name) => [name]), z.array(Word).min(1)], {
+    error: 'must be the name or path of a program, or a list of them',
+  }),
+  args: Arguments.default([]),
+  env: Environment.default({}),
+  /** The names that it has in `ps`, where they are not the command's. */
+  processes: z.array(Word).optional(),
+  /** How the first prompt goes in. */
+  prompt: Prompt.default('typed'),
+  /** The arguments that reopen one conversation. */
+  resume: template('{id}').optional(),
+  modes: z.record(AgentId, Mode).default({}),
+  /** The caller's variables that say where conversations are kept, and so are stored for resume. */
+  remember: z.array(Word).default([]),
+  /** Which of Muster's hooks it understands. */
+  hooks: z.enum(['claude', 'codex', 'gemini', 'opencode', 'none']).default('none'),
+  /** The arguments that print its version. */
+  version: Arguments.default(['--version']),
+  /** The oldest and the newest release that Muster is tested with. */
+  verified: z.tuple([Word, Word]).optional(),
+  /** The command that installs it. */
+  install: Word.optional(),
+  status: StatusRules,
+});
+export type Manifest = z.output<typeof Manifest>;
+export type ManifestInput = z.input<typeof Manifest>;
