@@ -1,7 +1,31 @@
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig, type TestProjectConfiguration } from 'vitest/config';
+import { SkipReporter } from './test/runner/skips.ts';
+
+/** Limits are for hangs, so they are far above what a test takes on two loaded cores. */
+const project = (
+  name: string,
+  seconds: number,
+  include: string,
+  ...exclude: string[]
+): TestProjectConfiguration => ({
+  test: {
+    name,
+    include: [include],
+    exclude: [...defaultExclude, ...exclude],
+    testTimeout: seconds * 1000,
+    hookTimeout: seconds * 1000,
+  },
+});
 
 export default defineConfig({
   test: {
-    projects: [{ test: { name: 'unit', include: ['{cli,libs,services}/**/*.test.{ts,tsx}'] } }],
+    reporters: ['default', new SkipReporter()],
+    // End-to-end tests mostly wait, so even two cores keep three files going.
+    maxWorkers: 3,
+    projects: [
+      project('unit', 60, '{cli,libs,services}/**/*.test.{ts,tsx}'),
+      project('e2e', 120, 'test/**/*.test.{ts,tsx}', 'test/install/**'),
+      project('install', 300, 'test/install/**/*.test.ts'),
+    ],
   },
 });
