@@ -3,12 +3,14 @@
  * loading a schema; services import the values and parse what arrives.
  */
 import type { z } from 'zod';
+import { attachOperations } from './attach.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
 import { terminalOperations, terminalViews } from './terminal.ts';
 
 export const operations = {
+  ...attachOperations,
   ...sessionOperations,
   ...statusOperations,
   ...supervisorOperations,

@@ -1,6 +1,6 @@
 import { CSI, osc, type Sequence } from './sequences.ts';
 
-const MOUSE_TRACKING = [9, 1000, 1002, 1003];
+export const MOUSE_TRACKING = [9, 1000, 1002, 1003];
 const MOUSE_ENCODINGS = [1005, 1015, 1006, 1016];
 const ALTERNATE_SCREEN = [47, 1047, 1049];
 const ON_BY_DEFAULT = [7, 25];

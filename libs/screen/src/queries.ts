@@ -1,15 +1,8 @@
 /** The host's answers to what programs ask their terminal. Viewers never see the questions. */
+import type { Appearance } from '@muster/protocol/attach';
 import type { Emulator } from './emulator.ts';
 import { colorArguments, type Modes } from './modes.ts';
 import { CSI, type Sequence, ST } from './sequences.ts';
-
-/** What is known of the terminal that the user types in. */
-export interface Appearance {
-  /** By what a program would ask for, such as `11` or `4;1`, as `rgb:rrrr/gggg/bbbb`. */
-  colors: Record<string, string>;
-  /** In pixels. */
-  cell?: { width: number; height: number };
-}
 
 export interface Asked {
   emulator: Emulator;

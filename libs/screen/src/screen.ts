@@ -1,10 +1,11 @@
+import type { Appearance } from '@muster/protocol/attach';
 import type { Frame, Report, Size } from '@muster/protocol/terminal';
 import { printable } from '@muster/protocol/text';
 import { Brush } from './brush.ts';
 import { draw } from './draw.ts';
 import { Emulator } from './emulator.ts';
 import { Modes } from './modes.ts';
-import { answer, type Appearance } from './queries.ts';
+import { answer } from './queries.ts';
 import { Reports } from './reports.ts';
 import { INCOMPLETE, osc, parseSequence, sequenceEnd, wholeCharacters } from './sequences.ts';
 import { snapshot } from './snapshot.ts';
@@ -49,6 +50,10 @@ export class Screen {
 
   get size(): Size {
     return this.emulator.size;
+  }
+
+  get title(): string {
+    return this.#reports.title;
   }
 
   /** The `seq` of the newest report, or 0. */
@@ -104,7 +109,7 @@ export class Screen {
 
   /** Rebuilds the cells, the cursor and all modes in a fresh terminal, after `history` rows of scrollback. */
   snapshot({ history = 0 }: { history?: number } = {}): Uint8Array {
-    const { title } = this.#reports;
+    const { title } = this;
     return Buffer.from((title && osc(2, printable(title))) + snapshot(this.emulator, this.modes, history));
   }
 
@@ -119,7 +124,7 @@ export class Screen {
       lines,
       dim: rows.flatMap((row, index) => dimSpans(row, index, lines[index]?.length ?? 0)),
       cursor: { col: Math.min(grid.x, size.cols - 1), row: grid.y, visible: modes.isSet(25) === true },
-      title: this.#reports.title,
+      title: this.title,
       reports: this.#reports.latest(),
       keyboard: {
         bracketedPaste: modes.isSet(2004) === true,

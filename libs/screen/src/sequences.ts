@@ -91,3 +91,7 @@ export const ST = '\x1b\\';
 export function osc(code: number, data?: string): string {
   return `\x1b]${code}${data === undefined ? '' : `;${data}`}${ST}`;
 }
+
+export function moveTo(col: number, row: number): string {
+  return `${CSI}${row + 1};${col + 1}H`;
+}

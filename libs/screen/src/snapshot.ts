@@ -2,7 +2,7 @@
 import { Brush } from './brush.ts';
 import type { Emulator } from './emulator.ts';
 import { type Modes, privateMode } from './modes.ts';
-import { CSI } from './sequences.ts';
+import { CSI, moveTo } from './sequences.ts';
 import { rowsOf } from './text.ts';
 import { growth } from './widths.ts';
 import type { Charset, Grid, Row } from './xterm.ts';
@@ -55,10 +55,6 @@ function wrap(brush: Brush, above: Row, row: Row, cols: number): string {
 function isSolid(row: Row, cols: number): boolean {
   for (let col = 0; col < cols; col += row.getWidth(col) || 1) if (!row.hasContent(col)) return false;
   return true;
-}
-
-function moveTo(col: number, row: number): string {
-  return `${CSI}${row + 1};${col + 1}H`;
 }
 
 /** Line drawing and the British set are the ones that programs use. */
