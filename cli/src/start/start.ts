@@ -57,7 +57,7 @@ export async function start(home: Home): Promise<void> {
     }
     const failing = processes?.find(({ problem, restarts }) => problem && restarts >= FAILURES_TO_GIVE_UP);
     if (failing?.problem) throw new MusterError('failed', failing.problem);
-    return processes?.every(({ state }) => state === 'running' || state === 'draining');
+    return processes?.every(({ state }) => state !== 'starting' && state !== 'restarting');
   }, READY_TIMEOUT_MS);
   if (!ready) throw new MusterError('timeout', 'Muster did not start in time. `muster doctor` says why.');
 }

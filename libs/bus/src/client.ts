@@ -1,6 +1,7 @@
 import type { Home } from '@muster/config/home';
 import type { OperationName, Output, Request } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
+import { startsOnDemand } from '@muster/protocol/services';
 import { commandSubject, inboxPrefix, operationPath } from '@muster/protocol/subjects';
 import { until } from '@muster/system/until';
 import { connect, type Msg, type NatsConnection } from '@nats-io/transport-node';
@@ -33,6 +34,8 @@ export interface CallOptions {
 
 const CALL_TIMEOUT_MS = 10_000;
 const CONNECT_TIMEOUT_MS = 5000;
+
+const ownerOf = (operation: string): string => operation.replace(/\..*/, '');
 
 /** A client that never gives up: what is set up through it comes back after the bus restarts. */
 export class Bus {
@@ -113,7 +116,7 @@ export class Bus {
       const attempt = (await this.link?.requests.send(subject, body, left)) ?? 'unheard';
       const again = attempt === 'unheard' || (attempt === 'disconnected' && repeatable);
       if (!again || once || this.closed) return attempt;
-      if (this.link) this.options.revive?.();
+      if (this.link) this.summon(ownerOf(name));
       return undefined;
     }, timeoutMs);
 
@@ -128,6 +131,12 @@ export class Bus {
     const connection = this.link?.connection;
     await Promise.allSettled([connection?.flush()]);
     await connection?.close();
+  }
+
+  private summon(service: string): void {
+    this.options.revive?.();
+    if (startsOnDemand(service))
+      this.publish(commandSubject(this.machine, 'supervisor.wake'), encode({ service }));
   }
 
   private async stayConnected(): Promise<void> {
@@ -175,7 +184,7 @@ function silence(
   outcome: 'unheard' | 'disconnected' | 'timeout',
   timeoutMs: number,
 ): MusterError {
-  const [owner] = name.split('.');
+  const owner = ownerOf(name);
   const who = owner === 'terminal' ? "The session's terminal" : `The ${owner} service`;
   const next = '`muster doctor` says why.';
   if (outcome === 'unheard') return new MusterError('unavailable', `${who} is not running. ${next}`);

@@ -6,6 +6,7 @@ import * as Effect from 'effect/Effect';
 import { busChild } from './bus-child.ts';
 import { buildSweeper } from './build-sweeper.ts';
 import { serviceChild } from './service-child.ts';
+import { isWantedAtStart, setStanding } from './standing.ts';
 import { Supervised } from './supervised.ts';
 
 // A shutdown leaves every child running, for the next supervisor to adopt. `muster down` stops them itself.
@@ -14,6 +15,9 @@ runService(
   Effect.fnUntraced(function* (context) {
     const children = [busChild(context), ...SERVICES.map((name) => serviceChild(context, name))];
     const supervised = children.map((child) => new Supervised(context, child));
+    const wake = (name: string): void => supervised.find((child) => child.process.name === name)?.wake();
+    for (const { name } of children) if (isWantedAtStart(context.home, name)) wake(name);
+
     const sweeper = yield* scoped(() => buildSweeper(context));
     const terminals = yield* scoped(() =>
       watchView(context.bus, 'terminals', (_, terminal) => {
@@ -38,7 +42,18 @@ runService(
     };
 
     return {
-      handlers: { 'supervisor.list': list },
+      handlers: {
+        'supervisor.list': list,
+        'supervisor.wake': ({ service }) => {
+          wake(service);
+          return {};
+        },
+        'supervisor.standing': async ({ service, standing }) => {
+          await setStanding(context.home, service, standing);
+          if (standing) wake(service);
+          return {};
+        },
+      },
       state: list,
       run: Effect.forEach(supervised, (child) => child.keepRunning(), { concurrency: 'unbounded' }),
     };

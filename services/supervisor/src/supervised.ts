@@ -2,6 +2,7 @@ import type { Context } from '@muster/bus/context';
 import { messageOf } from '@muster/protocol/errors';
 import type { Process } from '@muster/protocol/supervisor';
 import * as Effect from 'effect/Effect';
+import * as Latch from 'effect/Latch';
 
 export interface Running {
   pid: number;
@@ -25,10 +26,11 @@ export function restartDelay(failures: number): number {
   return failures <= 1 ? 0 : Math.min(FIRST_DELAY_MS * 2 ** (failures - 2), LONGEST_DELAY_MS);
 }
 
-/** Keeps one child running, and never gives up on it. */
+/** Keeps one child running from the moment it is woken, and never gives up on it. */
 export class Supervised {
   process: Process;
   private failures = 0;
+  private readonly wanted = Latch.makeUnsafe();
 
   constructor(
     private readonly context: Context,
@@ -37,15 +39,20 @@ export class Supervised {
     this.process = {
       name: child.name,
       pid: null,
-      state: 'starting',
+      state: 'asleep',
       build: null,
       restarts: 0,
       problem: null,
     };
   }
 
+  wake(): void {
+    if (this.wanted.openUnsafe()) this.process = { ...this.process, state: 'starting' };
+  }
+
   keepRunning(): Effect.Effect<never> {
-    return Effect.tryPromise({ try: (signal) => this.liveOnce(signal), catch: messageOf }).pipe(
+    return this.wanted.await.pipe(
+      Effect.andThen(Effect.tryPromise({ try: (signal) => this.liveOnce(signal), catch: messageOf })),
       Effect.match({ onSuccess: () => null, onFailure: (problem) => problem }),
       Effect.flatMap((problem) => {
         this.update({ state: 'restarting', pid: null, restarts: this.process.restarts + 1, problem });
