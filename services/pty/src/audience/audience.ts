@@ -2,7 +2,7 @@ import type { Stop } from '@muster/bus/client';
 import { decode } from '@muster/bus/parts';
 import { serve, type Server } from '@muster/bus/serve';
 import { Appearance, Viewport } from '@muster/protocol/attach';
-import type { Input } from '@muster/protocol/catalog';
+import type { Input, Output } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
 import type { Size } from '@muster/protocol/terminal';
 import { Down, downSubject, type Packet, recallSubject, unpack, Up, upSubject } from '@muster/protocol/wire';
@@ -84,7 +84,7 @@ export class Audience {
     for (const stop of this.#stops) stop();
   }
 
-  async #attach(request: Input<'terminal.attach'>): Promise<object> {
+  async #attach(request: Input<'terminal.attach'>): Promise<Output<'terminal.attach'>> {
     const { server, id, screen } = this.#options;
     const { bus } = server;
     if (this.#seats.size > 0) {
