@@ -128,4 +128,4 @@ export const BUILT_IN: readonly ManifestInput[] = [
   ...VERIFIED,
   ...UNVERIFIED.map((manifest) => ({ ...manifest, status: {} })),
   // Named outright, so that an agent is still recognised when agents.toml points its command at a wrapper.
-].map((manifest) => ({ ...manifest, processes: [manifest.command].flat() }));
+].map((manifest) => ({ ...manifest, version: ['--version'], processes: [manifest.command].flat() }));

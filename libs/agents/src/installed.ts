@@ -22,6 +22,7 @@ export async function askVersion(
   program: string,
   env: Variables,
 ): Promise<string | undefined> {
+  if (!manifest.version) return undefined;
   const { stdout, failed } = await execa(program, manifest.version, {
     env: { ...env, ...manifest.env },
     extendEnv: false,
@@ -35,12 +36,13 @@ export async function askVersion(
   return failed ? undefined : /\d{1,9}(\.\d{1,9}){1,3}/.exec(stdout)?.[0];
 }
 
-/** Where a release stands against those that Muster was tested with. */
-export function placeVersion(
-  version: string,
-  [oldest, newest]: [string, string],
-): 'older' | 'within' | 'newer' {
+/** Says so, when a release is outside those that Muster is tested with. */
+export function versionWarning({ label, verified }: Manifest, version: string): string | undefined {
+  if (!verified) return undefined;
+  const [oldest, newest] = verified;
   const { compare } = new Intl.Collator('en', { numeric: true });
-  if (compare(version, oldest) < 0) return 'older';
-  return compare(version, newest) > 0 ? 'newer' : 'within';
+  if (compare(version, oldest) < 0)
+    return `${label} ${version} is older than ${oldest}, the first that Muster is tested with. Upgrade it if its status is wrong.`;
+  if (compare(version, newest) <= 0) return undefined;
+  return `${label} ${version} is newer than ${newest}, the last that Muster is tested with. If its status is wrong, \`muster explain\` says why.`;
 }

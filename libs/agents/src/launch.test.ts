@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { placeVersion } from './installed.ts';
+import { versionWarning } from './installed.ts';
 import { planLaunch } from './launch.ts';
 import { findAgent, loadRegistry } from './registry.ts';
 
@@ -98,9 +98,14 @@ test('what cannot be launched says why and what to do', async () => {
   await expect(plan('claude', { resume: '--yolo' })).rejects.toMatchObject({ code: 'refused' });
 });
 
-test('releases are compared by number', () => {
-  const places = ['2.1.99', '2.1.287', '2.1.358', '2.1.1000'].map((one) =>
-    placeVersion(one, ['2.1.287', '2.1.358']),
+test('a release outside the tested ones gets a warning, compared by number', () => {
+  const warnings = ['2.1.99', '2.1.287', '2.1.358', '2.1.1000'].map((one) =>
+    versionWarning(findAgent(registry, 'claude'), one),
   );
-  expect(places).toEqual(['older', 'within', 'within', 'newer']);
+  expect(warnings).toEqual([
+    expect.stringContaining('older'),
+    undefined,
+    undefined,
+    expect.stringContaining('newer'),
+  ]);
 });

@@ -52,8 +52,8 @@ export const Manifest = z.strictObject({
   remember: z.array(Word).default([]),
   /** Which of Muster's hooks it understands. */
   hooks: z.enum(['claude', 'codex', 'gemini', 'opencode', 'none']).default('none'),
-  /** The arguments that print its version. */
-  version: Arguments.default(['--version']),
+  /** The arguments that print its version. Without them it is never run to find out. */
+  version: Arguments.optional(),
   /** The oldest and the newest release that Muster is tested with. */
   verified: z.tuple([Word, Word]).optional(),
   /** The command that installs it. */

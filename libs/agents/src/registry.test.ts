@@ -117,7 +117,7 @@ test('no text makes loading throw, lose a built-in agent or print a control char
 
 test('an unknown agent gets a suggestion, or the way to run a command', () => {
   expect(() => findAgent(builtIn, 'cluade')).toThrow('There is no agent "cluade". Did you mean "claude"?');
-  expect(() => findAgent(builtIn, 'python3')).toThrow('put "--" before a command');
+  expect(() => findAgent(builtIn, 'python3')).toThrow('put -- before it');
 });
 
 test.each([

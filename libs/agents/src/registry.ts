@@ -60,7 +60,7 @@ export function findAgent({ manifests, problems }: Registry, typed: string): Man
   const next =
     didYouMean(id, ids) ||
     (problems[0] && ` It may be lost to this mistake: ${problems[0].message}`) ||
-    ' See "muster agents", or put "--" before a command.';
+    ' `muster agents` lists them. For any other command, put -- before it.';
   throw new MusterError('not-found', `There is no agent "${printable(typed)}".${next}`);
 }
 

@@ -4,12 +4,14 @@
  */
 import type { z } from 'zod';
 import { attachOperations } from './attach.ts';
+import { agentOperations } from './agents.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
 import { terminalOperations, terminalViews } from './terminal.ts';
 
 export const operations = {
+  ...agentOperations,
   ...attachOperations,
   ...sessionOperations,
   ...statusOperations,

@@ -1,5 +1,6 @@
 import { runService, scoped } from '@muster/bus/service';
 import * as Effect from 'effect/Effect';
+import { listAgents } from './agents.ts';
 import { dismiss, kill } from './ending.ts';
 import { launch } from './launch.ts';
 import { rename } from './rename.ts';
@@ -18,6 +19,7 @@ runService(
 
     return {
       handlers: {
+        'sessions.agents': (request) => listAgents(context, request),
         'sessions.launch': (request) => launch(context, roster, request),
         'sessions.list': () => roster.list(),
         'sessions.find': ({ session, prefix }) => roster.find(session, prefix),
