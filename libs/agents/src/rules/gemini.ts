@@ -8,7 +8,7 @@ const LAST_BOX = r`.*(?:\n *│.*)*(?:\n *╰─+╯)?\z`;
 const LAST_MESSAGE = r`(?![^]*^(?: > |[✦╭]))`;
 
 export const geminiRules = StatusRules.parse({
-  prompt: r`^(?:▄+|╭─+╮)\n│? [>!*] (?<draft>.*(?:\n│?  .*)*)\n(?:▀+|╰─+╯)(?=(?:\n(?: .*)?)*\z)(?![^]*^ *│)`,
+  prompt: r`^(?:▄+|╭?─+╮?)\n│? [>!*] (?<draft>.*(?:\n│?  .*)*)\n(?:▀+|╰?─+╯?)(?=(?:\n(?: .*)?)*\z)(?![^]*^ *│)`,
   notDraft: r`│|^\s*Type your message or.*`,
   screen: [
     {
@@ -46,7 +46,7 @@ export const geminiRules = StatusRules.parse({
       state: 'error',
       where: 'above-prompt',
       weak: true,
-      match: r`^✕ \[?(?<message>.*(?:\n  \S.*)*)${LAST_MESSAGE}`,
+      match: r`^✕ \[?(?<message>(?:.|\n(?=  \S))*?)(?:\]$|$(?!\n  \S))${LAST_MESSAGE}`,
     },
     {
       id: 'cancelled-line',

@@ -1,0 +1,157 @@
+/** The status engine: a pure function from what is known and one more signal to what is known then. */
+import type { Claim, StatusRules } from '@muster/agents/status-rules';
+import type { State } from '@muster/protocol/states';
+import type { Detail, Verdict } from '@muster/protocol/status';
+import type { Frame } from '@muster/protocol/terminal';
+import { type Conversation, followConversation } from './conversation.ts';
+import { dialogDetail, resultDetail } from './detail.ts';
+import { announce, type Dialogs, followDialog, noDialog } from './dialog.ts';
+import { readHook } from './read-reports.ts';
+import { hearFrame, hearHook, NO_SENSES, type Senses, tell } from './senses.ts';
+import { type Case, type Decision, weigh, withoutStale } from './weigh.ts';
+import { inTurn, isDialog } from './words.ts';
+
+export const QUIET_MS = 5 * 60_000;
+
+export type Signal =
+  | { type: 'frame'; frame: Frame }
+  | { type: 'hook'; payload: unknown }
+  | { type: 'report'; state: Claim; message?: string }
+  | { type: 'exit' }
+  | { type: 'seen' }
+  /** `wakeAt` has come. */
+  | { type: 'time' };
+
+/** All that is known of one session, as plain JSON. Times are milliseconds since 1970. */
+export interface Knowledge {
+  current: Decision & {
+    since: number;
+    detail: Detail | null;
+    seen: boolean;
+    quiet: boolean;
+    cutShort?: boolean;
+  };
+  senses: Senses;
+  times: Case['times'];
+  dialogs: Dialogs;
+  conversation: Conversation | null;
+  /** When the verdict may change with no further signal. */
+  wakeAt?: number;
+}
+
+/** A process starts. If it resumes a conversation, that stands until the agent names another. */
+export function begin(now: number, resumed?: Conversation | null): Knowledge {
+  return {
+    current: {
+      state: 'starting',
+      source: 'process',
+      rule: 'started',
+      since: now,
+      detail: null,
+      seen: false,
+      quiet: false,
+    },
+    senses: NO_SENSES,
+    times: { start: now },
+    dialogs: { asks: [] },
+    conversation: resumed ? { ...resumed, left: true } : null,
+    wakeAt: now,
+  };
+}
+
+export function advance(rules: StatusRules, known: Knowledge, signal: Signal, now: number): Knowledge {
+  if (signal.type === 'seen') return { ...known, current: { ...known.current, seen: true } };
+  if (signal.type === 'exit') return exit(known, now);
+  const heard = hear(rules, known, signal, now);
+  // A hook that comes after the end can still name the conversation.
+  if (known.current.state === 'exited') return { ...known, conversation: heard.conversation };
+  return decide(rules, heard, now);
+}
+
+export function verdictOf({ current }: Knowledge): Verdict {
+  const { state, source, rule, since, detail, seen, quiet, cutShort = false } = current;
+  const needsYou = isDialog(state) || state === 'error' || (cutShort && !seen);
+  return { state, source, rule, since: new Date(since).toISOString(), detail, needsYou, seen, quiet };
+}
+
+function exit(known: Knowledge, now: number): Knowledge {
+  const { state, source } = known.current;
+  if (state === 'exited') return known;
+  // A plain command prints until it ends, and "No" to a start-up dialog is a way to quit.
+  const cutShort = inTurn(state) && source !== 'output' && known.times.ready !== undefined;
+  const detail = cutShort ? { text: 'Ended in the middle of a turn' } : null;
+  const current = { state: 'exited', source: 'process', rule: 'exit', since: now, detail, cutShort } as const;
+  return {
+    ...known,
+    current: { ...current, seen: false, quiet: false },
+    dialogs: { asks: [] },
+    wakeAt: undefined,
+  };
+}
+
+function hear(rules: StatusRules, known: Knowledge, signal: Signal, now: number): Knowledge {
+  const { senses, current } = known;
+  if (signal.type === 'frame')
+    return { ...known, senses: hearFrame(rules, senses, signal.frame, current.state, now) };
+  if (signal.type === 'report') {
+    const reading = { claim: signal.state, rule: 'reported', facts: { message: signal.message } };
+    const words = tell(senses.words, 'report', reading, now);
+    return { ...known, senses: { ...senses, words, last: { ...senses.last, progress: now } } };
+  }
+  if (signal.type !== 'hook') return known;
+  const hook = readHook(rules, signal.payload, current.state);
+  const conversation = followConversation(known.conversation, hook, senses.last, now);
+  if (conversation === 'foreign') return known;
+  const { rule, facts } = hook;
+  // The message of a turn that went well is the agent's answer, which is not ours to keep.
+  const kept = rule?.state === 'error' ? facts : undefined;
+  const reading = rule?.state && { claim: rule.state, rule: rule.id, weak: rule.weak, facts: kept };
+  const dialogs = isDialog(rule?.state) ? announce(known.dialogs, facts) : known.dialogs;
+  return { ...known, conversation, dialogs, senses: hearHook(senses, reading, now) };
+}
+
+function decide(rules: StatusRules, known: Knowledge, now: number): Knowledge {
+  let wakeAt: number | undefined;
+  const due = (time: number): boolean => {
+    if (time > now) wakeAt = Math.min(wakeAt ?? time, time);
+    return time <= now;
+  };
+  const { current: before } = known;
+  const given = { rules, senses: known.senses, current: before, times: known.times, due };
+  const senses = { ...known.senses, words: withoutStale(given) };
+  const { state, source, rule } = weigh({ ...given, senses });
+
+  const dialogs = isDialog(state)
+    ? followDialog(known.dialogs, senses, now, due)
+    : noDialog(known.dialogs, state);
+  const changed = state !== before.state || dialogs.open?.id !== known.dialogs.open?.id;
+  const since = changed ? now : before.since;
+  const quiet = state === 'working' && due(Math.max(since, senses.last.progress ?? 0) + QUIET_MS);
+  const current = {
+    state,
+    source,
+    rule,
+    since,
+    detail: changed ? null : before.detail,
+    seen: before.seen && !changed,
+    quiet,
+  };
+  const detail = dialogs.open ? dialogDetail(dialogs.open, state) : resultDetail(current, senses.words);
+  return {
+    ...known,
+    current: { ...current, detail },
+    senses,
+    times: timesAfter(known, state, now),
+    dialogs,
+    wakeAt,
+  };
+}
+
+function timesAfter({ times, current }: Knowledge, state: State, now: number): Knowledge['times'] {
+  if (!isDialog(state) && state !== 'starting' && times.ready === undefined) times = { ...times, ready: now };
+  const was = inTurn(current.state) && times.turn !== undefined;
+  // A start-up dialog is not a turn.
+  const is = inTurn(state) && (times.ready !== undefined || state === 'permission');
+  if (is === was) return times;
+  return is ? { ...times, ready: times.ready ?? now, turn: now } : { ...times, end: now };
+}
