@@ -5,6 +5,7 @@ import { MusterError } from '@muster/protocol/errors';
 import { frameSubject } from '@muster/protocol/subjects';
 import type { Size, Terminal } from '@muster/protocol/terminal';
 import { FrameFeed } from '@muster/screen/frame-feed';
+import { Audience } from './audience/audience.ts';
 import type { Beacon } from './beacon.ts';
 import { Keeper } from './keeper.ts';
 import { type Places, placesOf } from './places.ts';
@@ -15,6 +16,7 @@ import { signal } from './program/processes.ts';
 import { savedExitCode } from './program/reports.ts';
 import { saveRecord } from './record.ts';
 import type { Sinks } from './sinks.ts';
+import { pointSshAgent } from './ssh-agent.ts';
 
 export interface Parts extends Sinks {
   id: string;
@@ -36,6 +38,7 @@ export class LiveTerminal {
   readonly #places: Places;
   readonly #keeper: Keeper;
   readonly #feed: FrameFeed;
+  readonly #audience: Audience;
   readonly #foreground: Foreground;
   readonly #kills: Promise<unknown>[] = [];
 
@@ -53,6 +56,7 @@ export class LiveTerminal {
     this.#foreground = new Foreground(program, (foreground) => this.#update({ foreground }));
     const frames = frameSubject(bus.machine, id);
     this.#feed = new FrameFeed(screen, (frame) => bus.publish(frames, JSON.stringify(frame)));
+    this.#audience = this.#admitViewers();
 
     const stopServing = serve(context, this.#handlers(), id);
     program.master.read(
@@ -82,7 +86,7 @@ export class LiveTerminal {
       keeper: this.#keeper.pid,
       viewers,
       ...screen.size,
-      queuedInput: master.queuedInput,
+      queuedInput: master.input.size,
     };
   }
 
@@ -92,6 +96,29 @@ export class LiveTerminal {
     program.master.resize({ ...screen.size, cols: screen.size.cols - 1 });
     setTimeout(() => program.master.resize(screen.size), REDRAW_MS);
     this.#feed.changed();
+  }
+
+  #admitViewers(): Audience {
+    const { id, program, screen } = this.parts;
+    const { log } = this.context;
+    return new Audience({
+      server: this.context,
+      id,
+      screen,
+      write: (bytes) => {
+        if (!this.#type(bytes)) log.warn("A viewer's input found no room", { terminal: id });
+        return program.master.input.emptied();
+      },
+      resize: (size) => this.#resize(size),
+      viewersChanged: (viewers) => this.#update({ viewers }),
+      attached: ({ sshAuthSock }) => {
+        try {
+          if (sshAuthSock) pointSshAgent(this.#places.sshAgent, sshAuthSock);
+        } catch (error) {
+          log.warn('The link to the SSH agent stays as it was', { terminal: id, error });
+        }
+      },
+    });
   }
 
   #handlers(): Partial<Handlers<'terminal'>> {
@@ -115,7 +142,7 @@ export class LiveTerminal {
   #output(bytes: Uint8Array): void {
     const { journal, screen } = this.parts;
     journal.output(bytes);
-    screen.write(bytes);
+    this.#audience.output(screen.write(bytes));
     this.#feed.changed();
     this.#foreground.stir();
   }
@@ -128,7 +155,7 @@ export class LiveTerminal {
     return true;
   }
 
-  resize(size: Size): void {
+  #resize(size: Size): void {
     const { journal, program, screen } = this.parts;
     journal.resize(size);
     screen.resize(size);
@@ -142,7 +169,7 @@ export class LiveTerminal {
     if (ifRevision !== undefined) {
       program.master.drain();
       // Input that has to queue would reach some later screen.
-      if (screen.revision !== ifRevision || program.master.queuedInput > 0) return { written: false };
+      if (screen.revision !== ifRevision || program.master.input.size > 0) return { written: false };
     }
     if (this.#type(Buffer.from(data))) return { written: true };
     throw new MusterError(
@@ -190,6 +217,7 @@ export class LiveTerminal {
     signal(-program.pid, 'SIGHUP');
     journal.close();
     this.#feed.flush();
+    this.#audience.ended(code);
     const exit = { code, time: new Date().toISOString() };
     this.#record = { ...this.#record, foreground: null, viewers: 0, exit };
 

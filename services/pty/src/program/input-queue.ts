@@ -13,6 +13,7 @@ const QUICK_RETRIES = 20;
 export class InputQueue {
   #chunks: Uint8Array[] = [];
   #size = 0;
+  #waiting: (() => void)[] = [];
   #refusals = 0;
   #retry: NodeJS.Timeout | undefined;
 
@@ -33,10 +34,16 @@ export class InputQueue {
     return true;
   }
 
+  /** Resolves when nothing is queued any more. */
+  emptied(): Promise<void> | undefined {
+    return this.#size > 0 ? new Promise((resolve) => this.#waiting.push(resolve)) : undefined;
+  }
+
   clear(): void {
     clearTimeout(this.#retry);
     this.#chunks = [];
     this.#size = 0;
+    for (const resolve of this.#waiting.splice(0)) resolve();
   }
 
   #flush(): void {
@@ -53,5 +60,6 @@ export class InputQueue {
       }
       this.#chunks.shift();
     }
+    this.clear();
   }
 }

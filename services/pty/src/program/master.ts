@@ -15,17 +15,13 @@ const DRAIN_LIMIT = 1 << 20;
 
 /** The host's end of a terminal. */
 export class Master {
-  readonly #input = new InputQueue((bytes) => this.#offer(bytes));
+  readonly input = new InputQueue((bytes) => this.#offer(bytes));
   #stream: ReadStream | undefined;
   #onOutput: (bytes: Uint8Array) => void = () => undefined;
   #closed = false;
 
   constructor(readonly fd: number) {
     privateDescriptors.add(fd);
-  }
-
-  get queuedInput(): number {
-    return this.#input.size;
   }
 
   /** `onHangUp` is called when nothing holds the program's end any more. */
@@ -47,7 +43,7 @@ export class Master {
 
   /** Queues input, in order. False when there is no room for it. */
   write(bytes: Uint8Array): boolean {
-    return this.#open && this.#input.push(bytes);
+    return this.#open && this.input.push(bytes);
   }
 
   resize(size: Size): void {
@@ -68,7 +64,7 @@ export class Master {
     if (this.#closed) return;
     this.drain();
     this.#closed = true;
-    this.#input.clear();
+    this.input.clear();
     (this.#stream ?? new ReadStream(this.fd)).destroy();
     privateDescriptors.delete(this.fd);
   }
