@@ -3,11 +3,11 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { openContext } from '@muster/bus/context';
 import { ViewPublisher } from '@muster/bus/views';
 import { Beacon } from './beacon.ts';
+import { guardSupervisor } from './guard.ts';
 import { INHERITED } from './keeper.ts';
 import { LiveTerminal } from './live-terminal.ts';
 import { foregroundOf } from './program/foreground.ts';
 import { Master } from './program/master.ts';
-import { signal } from './program/processes.ts';
 import { Reports } from './program/reports.ts';
 import { restoredSinks } from './sinks.ts';
 
@@ -17,7 +17,7 @@ const MAX_REPLAYS = 2;
 const FLUSH_MS = 2000;
 
 async function adopt([id = '', ...numbers]: string[]): Promise<void> {
-  const [pid = 0, wrapper = 0, keeper = 0, failures = 0] = numbers.map(Number);
+  const [pid = 0, wrapper = 0, formerKeeper = 0, failures = 0] = numbers.map(Number);
   // It has no role to give up, and a death would only bring the next adopter.
   for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(name, () => undefined);
   const master = new Master(INHERITED.master);
@@ -26,15 +26,14 @@ async function adopt([id = '', ...numbers]: string[]): Promise<void> {
   const foreground = await foregroundOf({ pid, wrapper });
 
   const program = { pid, wrapper, master, reports: new Reports(INHERITED.reports) };
-  const parts = { id, program, beacon: Beacon.inherit(INHERITED.beacon), foreground, ...sinks };
+  const parts = { id, program, beacon: Beacon.inherit(INHERITED.beacon), formerKeeper, foreground, ...sinks };
   const view = new ViewPublisher(context.bus, 'terminals');
   const terminal = new LiveTerminal(context, parts, (record) => view.set(id, record));
-  // The terminal has a new keeper now, and only one may answer this process's death.
-  if (process.ppid === keeper) signal(keeper, 'SIGKILL');
   view.set(id, terminal.record);
   // One read may have died with the host.
   terminal.redraw();
   context.log.info('Adopted a terminal', { terminal: id, failures });
+  guardSupervisor(context);
 
   await terminal.closed;
   view.release(id);

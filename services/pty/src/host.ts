@@ -10,6 +10,7 @@ import { Terminal } from '@muster/protocol/terminal';
 import { printable } from '@muster/protocol/text';
 import { namesIn } from '@muster/system/files';
 import { Beacon, outlastBeacon, reachBeacon } from './beacon.ts';
+import { guardSupervisor } from './guard.ts';
 import { LiveTerminal } from './live-terminal.ts';
 import { placesOf, terminalsFolder } from './places.ts';
 import { checkLaunch, launch } from './program/launch.ts';
@@ -48,6 +49,7 @@ export class Host {
   }
 
   async drain(): Promise<void> {
+    guardSupervisor(this.context);
     do {
       await Promise.allSettled(this.#work);
       await nextTurn();

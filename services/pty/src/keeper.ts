@@ -15,17 +15,31 @@ import { SHELL } from './program/wrapper.ts';
 /** Where a keeper, and so an adopter, finds what it inherits. */
 export const INHERITED = { master: 3, reports: 4, beacon: 5 };
 
-const SCRIPT = `read -r armed || exit
+/**
+ * The first line names the keeper that this one relieves, since only one may answer a host's death. An
+ * adopter that was killed (137) has not failed. From the fifth try on there is a pause, and an end to
+ * trying once the program has gone.
+ */
+const SCRIPT = `read -r relieved || exit
+[ -z "$relieved" ] || kill -KILL "$relieved"
 read -r dismissed && exit
-wrapper=$1 failures=0
+wrapper=$1 tries=0 failures=0
 shift
 until "$@" $$ $failures </dev/null; do
-  failures=$((failures + 1))
-  [ $failures -lt 5 ] || { kill -0 "$wrapper" && sleep 5; } || exit
+  [ $? = 137 ] || failures=$((failures + 1))
+  [ $((tries += 1)) -lt 5 ] || { kill -0 "$wrapper" && sleep 5; } || exit
 done`;
 
 /** The pause before another try when the system refuses to start a process. */
 const RETRY_MS = 1000;
+
+export interface Kept {
+  id: string;
+  program: Program;
+  beacon: Beacon;
+  /** The keeper that started this process, if it is an adopter. */
+  formerKeeper?: number;
+}
 
 export class Keeper {
   #shell: ChildProcess | undefined;
@@ -34,9 +48,7 @@ export class Keeper {
 
   constructor(
     private readonly context: Context,
-    private readonly id: string,
-    private readonly program: Program,
-    private readonly beacon: Beacon,
+    private readonly kept: Kept,
   ) {
     this.#start();
   }
@@ -59,28 +71,24 @@ export class Keeper {
   #start(): void {
     if (!this.#replacing) return;
     const { home, build, log } = this.context;
-    const { pid, wrapper, master, reports } = this.program;
-    const adopter = [...serviceCommand(build.folder, 'adopter'), this.id, `${pid}`, `${wrapper}`];
+    const { id, program, beacon, formerKeeper } = this.kept;
+    const { pid, wrapper, master, reports } = program;
+    const adopter = [...serviceCommand(build.folder, 'adopter'), id, `${pid}`, `${wrapper}`];
     const failed = (error: unknown): void => {
-      log.error('Could not start a keeper', { terminal: this.id, error });
+      log.error('Could not start a keeper', { terminal: id, error });
       this.#retry = setTimeout(() => this.#start(), RETRY_MS);
     };
     try {
       const args = ['-c', SCRIPT, 'muster-keeper', `${wrapper}`, ...adopter];
-      this.#shell = spawnChild(SHELL, args, [
-        'pipe',
-        'ignore',
-        'ignore',
-        master.fd,
-        reports.fd,
-        this.beacon.fd,
-      ]);
+      this.#shell = spawnChild(SHELL, args, ['pipe', 'ignore', 'ignore', master.fd, reports.fd, beacon.fd]);
     } catch (error) {
       return failed(error);
     }
     this.#shell.on('error', failed).on('exit', () => this.#start());
     // A pipe breaks when its keeper dies, and that is dealt with above.
-    this.#shell.stdin?.on('error', () => undefined).write('\n');
+    this.#shell.stdin
+      ?.on('error', () => undefined)
+      .write(`${process.ppid === formerKeeper ? formerKeeper : ''}\n`);
     try {
       if (this.pid) holdBuild(home, build.id, this.pid);
     } catch (error) {

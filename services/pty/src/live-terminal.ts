@@ -6,22 +6,18 @@ import { frameSubject } from '@muster/protocol/subjects';
 import type { Size, Terminal } from '@muster/protocol/terminal';
 import { FrameFeed } from '@muster/screen/frame-feed';
 import { Audience } from './audience/audience.ts';
-import type { Beacon } from './beacon.ts';
-import { Keeper } from './keeper.ts';
+import { Keeper, type Kept } from './keeper.ts';
 import { type Places, placesOf } from './places.ts';
 import { Foreground } from './program/foreground.ts';
 import { killTree } from './program/kill-tree.ts';
-import { MARK, type Program } from './program/launch.ts';
+import { MARK } from './program/launch.ts';
 import { signal } from './program/processes.ts';
 import { savedExitCode } from './program/reports.ts';
 import { saveRecord } from './record.ts';
 import type { Sinks } from './sinks.ts';
 import { pointSshAgent } from './ssh-agent.ts';
 
-export interface Parts extends Sinks {
-  id: string;
-  program: Program;
-  beacon: Beacon;
+export interface Parts extends Kept, Sinks {
   foreground: Terminal['foreground'];
 }
 
@@ -47,12 +43,12 @@ export class LiveTerminal {
     private readonly parts: Parts,
     private readonly changed: (record: Terminal) => void,
   ) {
-    const { id, program, beacon, screen } = parts;
+    const { id, program, screen } = parts;
     const { bus, build, home } = context;
     const host = { hostPid: process.pid, hostBuild: build.id };
     this.#record = { id, pid: program.pid, ...host, foreground: parts.foreground, viewers: 0, exit: null };
     this.#places = placesOf(home, id);
-    this.#keeper = new Keeper(context, id, program, beacon);
+    this.#keeper = new Keeper(context, parts);
     this.#foreground = new Foreground(program, (foreground) => this.#update({ foreground }));
     const frames = frameSubject(bus.machine, id);
     this.#feed = new FrameFeed(screen, (frame) => bus.publish(frames, JSON.stringify(frame)));

@@ -25,7 +25,10 @@ function journalFor({ home, log }: Context, id: string, screen: Screen): Journal
 
 export function freshSinks(context: Context, id: string, master: Master, size: Size): Sinks {
   const screen = new Screen({ ...size, reply: (answer) => master.write(Buffer.from(answer)) });
-  return { screen, journal: journalFor(context, id, screen) };
+  const journal = journalFor(context, id, screen);
+  // An adopter needs the size even of a terminal that has printed nothing.
+  journal.sync();
+  return { screen, journal };
 }
 
 /** As an earlier host left them. Without `replay` the screen starts blank, and the history stays. */
