@@ -1,0 +1,150 @@
+import type { Bus } from '@muster/bus/client';
+import type { ViewWatch } from '@muster/bus/views';
+import type { Ending } from '@muster/protocol/attach';
+import { messageOf } from '@muster/protocol/errors';
+import type { Session } from '@muster/protocol/sessions';
+import { launchSession } from '../launch-session.ts';
+import { notification, titleAlert, waiting } from './alerts.ts';
+import type { Switcher } from './switcher.ts';
+import type { Tty } from './tty.ts';
+import { Visit } from './visit.ts';
+
+export type Finish =
+  { kind: 'detached' | 'board'; session: Session } | { kind: 'exited'; session: Session; ending: Ending };
+
+/** What the user asked for with the prefix key. */
+type Move = 'detached' | 'board' | 'switcher' | Session;
+
+const KEYS = 'd detach · n next waiting · p previous · s switch · t shell · b board';
+
+/** Takes the user from session to session, as they ask with the prefix key. */
+export class Tour {
+  /** The session that this command itself runs in. Showing it would feed its output back into it. */
+  readonly #own = process.env.MUSTER_SESSION;
+  /** For each shell opened with `t`, the session to go back to when it ends. */
+  readonly #openedFrom = new Map<string, Session>();
+  /** For each session that needs the user, since when. */
+  #announced: Map<string, string> | undefined;
+  #roster: Promise<ViewWatch<'sessions'>> | undefined;
+  #sessions: ReadonlyMap<string, Session> = new Map();
+  #previous: Session | undefined;
+  #visit: Visit | undefined;
+  #switcher: Switcher | undefined;
+  #move: Move | undefined;
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly tty: Tty,
+    private readonly options: { watch: boolean; prefix: string },
+  ) {}
+
+  async run(first: Session): Promise<Finish> {
+    for (let session = first, isNew = true; ;) {
+      const ending = await this.#show(session, isNew);
+      const move = ending ? this.#openedFrom.get(session.id) : this.#move;
+      if (ending && !move) return { kind: 'exited', session, ending };
+      if (move === undefined || move === 'detached' || move === 'board')
+        return { kind: move ?? 'detached', session };
+      const next = move === 'switcher' ? ((await this.#choose(session)) ?? session) : move;
+      isNew = next.id !== session.id;
+      if (isNew) this.tty.display.release();
+      if (isNew && !ending) this.#previous = session;
+      session = next;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#visit = undefined;
+    (await this.#roster)?.stop();
+  }
+
+  #show(session: Session, history: boolean): Promise<Ending | undefined> {
+    const visit: Visit = new Visit(session, {
+      ...this.options,
+      bus: this.bus,
+      tty: this.tty,
+      history,
+      command: (key) => this.#command(visit, key),
+      shown: () => setImmediate(() => this.#visit === visit && this.#watchRoster()),
+    });
+    [this.#visit, this.#move] = [visit, undefined];
+    return visit.run();
+  }
+
+  #command(visit: Visit, key: string): void {
+    const go = (move: Move | undefined, otherwise = ''): void => {
+      if (!move) return visit.notify(otherwise);
+      this.#move ??= move;
+      visit.leave();
+    };
+    const goLater = (move: Promise<Session | undefined>, otherwise?: string): void =>
+      void move.then(
+        (found) => this.#visit === visit && go(found, otherwise),
+        (error: unknown) => visit.notify(messageOf(error)),
+      );
+    if (key === 'd') go('detached');
+    else if (key === 'b') go('board');
+    else if (key === 's') go('switcher');
+    else if (key === 'p') go(this.#previous, 'There is no previous session.');
+    else if (key === 'n') goLater(this.#nextWaiting(visit.session.id), 'No other session needs you.');
+    else if (key === 't') goLater(this.#openShell(visit.session));
+    else visit.notify(`${this.options.prefix} then: ${KEYS}`);
+  }
+
+  /** Goes round, so that pressing it again reaches each one that waits. */
+  async #nextWaiting(current: string): Promise<Session | undefined> {
+    const queue = waiting(await this.bus.call('sessions.list', {}, { repeatable: true }), [this.#own]);
+    const next = queue[(queue.findIndex(({ id }) => id === current) + 1) % queue.length];
+    return next?.id === current ? undefined : next;
+  }
+
+  async #openShell(from: Session): Promise<Session> {
+    const shell = await launchSession(this.bus, { program: { kind: 'shell' }, cwd: from.cwd });
+    this.#openedFrom.set(shell.id, from);
+    return shell;
+  }
+
+  async #choose(current: Session): Promise<Session | undefined> {
+    const { Switcher } = await import('./switcher.ts');
+    const sessions = (): Session[] => [...this.#sessions.values()].filter(({ id }) => id !== this.#own);
+    this.#watchRoster();
+    this.#switcher = new Switcher(this.tty, sessions, current.id);
+    const chosen = await this.#switcher.choose();
+    this.#switcher = undefined;
+    return chosen;
+  }
+
+  /** It is loaded late, so that the first screen does not wait for it. */
+  #watchRoster(): void {
+    this.#roster ??= import('@muster/bus/views').then(({ watchView }) => {
+      const roster = watchView(this.bus, 'sessions', (id, session) => this.#onChange(id, session));
+      this.#sessions = roster.records;
+      void roster.ready.then(() => this.#announce((this.#announced ??= this.#waits())));
+      return roster;
+    });
+    if (this.#announced) this.#announce(this.#announced);
+  }
+
+  #onChange(id: string, session: Session | undefined): void {
+    // A terminal that was lost with its host cannot say so itself.
+    if (id === this.#visit?.session.id && (session?.pid ?? null) === null) this.#visit.reconnect();
+    this.#switcher?.draw();
+    if (this.#announced) this.#announce(this.#announced);
+  }
+
+  #waits(): Map<string, string> {
+    return new Map(waiting(this.#sessions.values(), []).map(({ id, since }) => [id, since]));
+  }
+
+  /** Each wait is notified once. Those that began before the user attached show only in the title. */
+  #announce(before: Map<string, string>): void {
+    if (!this.#visit) return;
+    const others = waiting(this.#sessions.values(), [this.#visit.session.id, this.#own]);
+    this.#visit.alert(titleAlert(others));
+    for (const session of others) {
+      if (before.get(session.id) !== session.since)
+        this.tty.display.signal(notification(session, process.env));
+    }
+    this.#announced = this.#waits();
+  }
+}
