@@ -109,11 +109,11 @@ export class Visit {
 
   async #follow(): Promise<Ending | undefined> {
     let failure: unknown;
-    const attempt = (): Promise<Link | Ending | true | undefined> =>
+    const attempt = (): Promise<Link | Ending | undefined> =>
       this.#open().catch((error: unknown) => {
         if (isMusterError(error, 'refused') || isMusterError(error, 'usage')) throw error;
         failure = error;
-        return this.#hasLeft || this.#findEnding();
+        return this.#hasLeft ? undefined : this.#findEnding();
       });
     const found = await until(() => this.#hasLeft || attempt(), this.#wasShown ? Infinity : FIRST_ATTACH_MS);
     if (!found) throw failure;
