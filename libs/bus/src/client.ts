@@ -74,11 +74,17 @@ export class Bus {
     };
   }
 
-  /** Raw messages, with no parsing. */
+  /** Raw messages, with no parsing. One that `receive` throws on is reported, and the next still arrives. */
   subscribe(subject: string, receive: (message: Msg) => void): Stop {
     return this.whileConnected((connection) => {
       const subscription = connection.subscribe(subject, {
-        callback: (error, message) => void (error ?? receive(message)),
+        callback: (error, message) => {
+          try {
+            if (!error) receive(message);
+          } catch (thrown) {
+            this.report(thrown);
+          }
+        },
       });
       return () => subscription.unsubscribe();
     });

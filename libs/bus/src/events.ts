@@ -2,6 +2,7 @@ import type { Event, EventBody, EventType } from '@muster/protocol/catalog';
 import { EVENT_STREAM, eventSubject } from '@muster/protocol/subjects';
 import { DeliverPolicy, jetstream } from '@nats-io/jetstream';
 import type { Bus, Stop } from './client.ts';
+import { decodeObject } from './parts.ts';
 import { keepTrying } from './retry.ts';
 
 /** Events kept while the bus is away. Past it the oldest are dropped; the views still end up right. */
@@ -46,20 +47,10 @@ export function followEvents(
     if (stored === 0) caughtUp?.();
     for await (const message of messages) {
       const nanos = BigInt(message.timestampNanos);
-      const event = nanos > deliveredNanos && parseEvent(message.string());
+      const event = nanos > deliveredNanos && decodeObject<Event>(message.data);
       if (nanos > deliveredNanos) deliveredNanos = nanos;
-      if (event) receive(event);
+      if (event && event.type) receive(event);
       if (message.info.pending === 0) caughtUp?.();
     }
   });
-}
-
-/** Anything with full rights can publish here, so what is not an event is passed over. */
-function parseEvent(text: string): Event | undefined {
-  try {
-    const event = JSON.parse(text) as Event;
-    return typeof event.type === 'string' ? event : undefined;
-  } catch {
-    return undefined;
-  }
 }

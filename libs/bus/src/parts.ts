@@ -22,6 +22,16 @@ export function decode(body: Uint8Array): unknown {
   return JSON.parse(new TextDecoder().decode(body));
 }
 
+/** For what any client with full rights could have published: nothing, unless it is a JSON object. */
+export function decodeObject<T extends object>(body: Uint8Array): T | undefined {
+  try {
+    const value = decode(body);
+    return typeof value === 'object' && value && !Array.isArray(value) ? (value as T) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export function sendInParts(connection: NatsConnection, subject: string, body: Buffer, reply?: string): void {
   const count = Math.ceil(body.length / PART_BYTES);
   if (count <= 1) return connection.publish(subject, body, { reply });

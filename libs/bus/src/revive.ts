@@ -7,6 +7,7 @@ import type { Home } from '@muster/config/home';
 import { rotate } from '@muster/store/log';
 import { which } from '@muster/system/files';
 import { lockHolder, tryLock } from '@muster/system/lock';
+import { type UserManager, userManager } from '@muster/system/systemd';
 import { until } from '@muster/system/until';
 
 /** Left by `muster down`, so that nothing starts Muster again until a command does. */
@@ -30,12 +31,12 @@ export function serviceCommand(folder: string, name: string): string[] {
 
 /**
  * The ways to start the supervisor, best first. Under systemd, detaching does not leave the cgroup of the
- * terminal, login or unit that started it, and agents would end with that. A scope of its own does.
+ * terminal, login or unit that started it, and agents would end with that. A scope of its own does, but is
+ * safe only for a user who lingers: anyone else's scopes end at their last logout.
  */
-export function supervisorCommands(folder: string, env: NodeJS.ProcessEnv): string[][] {
+export function supervisorCommands(folder: string, manager?: UserManager, path?: string): string[][] {
   const direct = serviceCommand(folder, 'supervisor');
-  const managed = env.XDG_RUNTIME_DIR && existsSync(join(env.XDG_RUNTIME_DIR, 'systemd', 'private'));
-  const systemdRun = managed && which('systemd-run', env.PATH);
+  const systemdRun = manager?.lingers && which('systemd-run', path);
   if (!systemdRun) return [direct];
   return [
     [systemdRun, '--user', '--scope', '--collect', '--quiet', '--description=Muster', ...direct],
@@ -84,7 +85,8 @@ function spawnDetached(home: Home, [command = '', ...args]: string[]): () => boo
 export async function startSupervisor(home: Home): Promise<boolean> {
   const running = (): boolean => lockHolder(home.lock('supervisor')) !== undefined;
   const build = currentBuild(home);
-  for (const command of build ? supervisorCommands(home.path('builds', build.id), process.env) : []) {
+  const folder = build && home.path('builds', build.id);
+  for (const command of folder ? supervisorCommands(folder, userManager(), process.env.PATH) : []) {
     if (running()) break;
     const ended = spawnDetached(home, command);
     await until(() => running() || ended(), START_TIMEOUT_MS);

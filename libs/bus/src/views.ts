@@ -6,7 +6,7 @@ import type { ViewName, ViewRecord } from '@muster/protocol/catalog';
 import { type KV, Kvm } from '@nats-io/kv';
 import type { NatsConnection } from '@nats-io/transport-node';
 import type { Bus, Stop } from './client.ts';
-import { decode, encode } from './parts.ts';
+import { decodeObject, encode } from './parts.ts';
 import { keepTrying } from './retry.ts';
 
 /** Written after an owner has published everything. No id looks like it. */
@@ -31,7 +31,7 @@ export class ViewPublisher<V extends ViewName> {
       this.bucket = bucket;
       await Promise.all([...this.published].map(([id, body]) => bucket.put(id, body)));
       const stale = before.filter((id) => id !== COMPLETE && !this.published.has(id));
-      await Promise.all(stale.map((id) => bucket.purge(id)));
+      await Promise.all(stale.map((id) => bucket.delete(id)));
       if (!isShared(view)) await bucket.put(COMPLETE, '');
     });
   }
@@ -45,9 +45,10 @@ export class ViewPublisher<V extends ViewName> {
     void Promise.allSettled([this.bucket?.put(id, body)]);
   }
 
+  /** Never with a purge, after which nats-server 2.9 makes watchers skip changes to other records. */
   delete(id: string): void {
     this.release(id);
-    void Promise.allSettled([this.bucket?.purge(id)]);
+    void Promise.allSettled([this.bucket?.delete(id)]);
   }
 
   /** Leaves a record in the view for another process to take over. */
@@ -98,7 +99,7 @@ export function watchView<V extends ViewName>(
     for await (const { key, operation, value, delta } of entries) {
       unconfirmed.delete(key);
       if (key === COMPLETE) complete = true;
-      else apply(key, operation === 'PUT' ? (decode(value) as ViewRecord<V>) : undefined);
+      else apply(key, operation === 'PUT' ? decodeObject<ViewRecord<V>>(value) : undefined);
       if (!complete || delta !== 0) continue;
       for (const id of unconfirmed) apply(id, undefined);
       unconfirmed.clear();

@@ -6,17 +6,16 @@ import { dial } from '@muster/bus/client';
 import type { Context } from '@muster/bus/context';
 import { crashFile, withCrashFile } from '@muster/bus/revive';
 import { findServer } from '@muster/bus/server-binary';
+import { renderBusConfig } from '@muster/bus/server-config';
 import { stopRole } from '@muster/bus/stop';
+import { createStreams, type Storage } from '@muster/bus/streams';
 import { setAside, writeAtomic } from '@muster/store/atomic';
 import { readText } from '@muster/store/json';
 import { namesIn } from '@muster/system/files';
 import { tryLock } from '@muster/system/lock';
 import { identify, isAlive } from '@muster/system/process';
 import { until } from '@muster/system/until';
-import { StorageType } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
-import { renderBusConfig } from './bus-config.ts';
-import { createEventStream, createViews } from './bus-streams.ts';
 import { readCredentials } from './credentials.ts';
 import type { Child } from './supervised.ts';
 
@@ -68,11 +67,10 @@ async function launch(context: Context): Promise<Address> {
   throw new Error(`nats-server did not start. See ${crashFile(home, 'bus')}.`);
 }
 
-async function prepare(address: Address, events: StorageType): Promise<Connected> {
+async function prepare(address: Address, events: Storage): Promise<Connected> {
   const connection = await dial(address);
   try {
-    await createViews(connection);
-    await createEventStream(connection, address.machine, events);
+    await createStreams(connection, address.machine, events);
     return { address, connection };
   } catch (error) {
     await connection.close();
@@ -84,19 +82,19 @@ async function prepare(address: Address, events: StorageType): Promise<Connected
 async function startFresh(context: Context): Promise<Connected> {
   const { home, log } = context;
   const store = home.data('bus');
-  const start = async (events: StorageType): Promise<Connected> => {
+  const start = async (events: Storage): Promise<Connected> => {
     await stopRole(home, 'bus');
     return prepare(await launch(context), events);
   };
 
   try {
-    return await start(StorageType.File);
+    return await start('file');
   } catch (cause) {
     if (!existsSync(store)) throw cause;
     await stopRole(home, 'bus');
     const keptAs = await setAside(store);
     try {
-      const started = await start(StorageType.File).catch(() => start(StorageType.Memory));
+      const started = await start('file').catch(() => start('memory'));
       log.error('The store of events could not be used, and was kept aside', { keptAs, cause });
       return started;
     } catch (error) {
@@ -115,7 +113,7 @@ export function busChild(context: Context): Child {
     name: 'bus',
     async start() {
       const known = readAddress(home);
-      const adopted = known && (await prepare(known, StorageType.File).catch(() => undefined));
+      const adopted = known && (await prepare(known, 'file').catch(() => undefined));
       const { address, connection } = adopted ?? (await startFresh(context));
       if (!adopted) await writeAtomic(addressFile(home), JSON.stringify(address));
       return { pid: address.server.pid, build: null, ended: connection.closed() };

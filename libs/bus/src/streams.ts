@@ -4,6 +4,8 @@ import { jetstreamManager, StorageType } from '@nats-io/jetstream';
 import { Kvm } from '@nats-io/kv';
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
 
+export type Storage = StorageType;
+
 /** Past either limit the oldest events go. */
 const MAX_EVENT_BYTES = 64 << 20;
 const MAX_EVENT_AGE_MS = 7 * 24 * 3_600_000;
@@ -12,13 +14,13 @@ const MAX_EVENT_AGE_MS = 7 * 24 * 3_600_000;
 const VIEW_HISTORY = 4;
 
 /** Views are in memory: their owners fill them again, so a crash cannot leave one stale or damaged. */
-export async function createViews(connection: NatsConnection): Promise<void> {
+async function createViews(connection: NatsConnection): Promise<void> {
   const buckets = new Kvm(connection);
   const options = { storage: StorageType.Memory, history: VIEW_HISTORY };
   await Promise.all(Object.keys(views).map((view) => buckets.create(view, options)));
 }
 
-export async function createEventStream(
+async function createEventStream(
   connection: NatsConnection,
   machine: string,
   storage: StorageType,
@@ -32,4 +34,13 @@ export async function createEventStream(
     max_bytes: MAX_EVENT_BYTES,
     max_age: nanos(MAX_EVENT_AGE_MS),
   });
+}
+
+/** Makes the views and the event stream, unless they exist. */
+export async function createStreams(
+  connection: NatsConnection,
+  machine: string,
+  events: Storage,
+): Promise<void> {
+  await Promise.all([createViews(connection), createEventStream(connection, machine, events)]);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Role } from '@muster/bus/address';
+import type { Role } from './address.ts';
 
 export interface BusConfig {
   machine: string;
