@@ -12,9 +12,13 @@ export class Changes {
   }
 
   /** Gives the first truthy value of `check`. `describe` finishes the sentence "Gave up waiting for …". */
-  async until<T>(check: () => T | false | null | undefined, describe: () => string): Promise<T> {
+  async until<T>(
+    check: () => T | false | null | undefined,
+    describe: () => string,
+    patienceMs = PATIENCE_MS,
+  ): Promise<T> {
     const gaveUp = new Error();
-    const changes = on(this.emitter, 'change', { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const changes = on(this.emitter, 'change', { signal: AbortSignal.timeout(patienceMs) });
     try {
       for (;;) {
         const value = check();

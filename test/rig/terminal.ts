@@ -100,9 +100,9 @@ export class TestTerminal {
   }
 
   /** Waits until the screen shows something, and gives the screen. */
-  async waitFor(sought: Sought) {
+  async waitFor(sought: Sought, patienceMs?: number) {
     const describe = () => `${sought} on this screen:\n${this.text()}`;
-    await this.changes.until(() => this.exit ?? matches(this.text(), sought), describe);
+    await this.changes.until(() => this.exit ?? matches(this.text(), sought), describe, patienceMs);
     if (this.exit && !matches(this.text(), sought))
       throw new Error(`It ended while waiting for ${describe()}`);
     return this.text();

@@ -6,26 +6,16 @@ import { fetchedServer } from '@muster/bus/server-binary';
 import type { Home } from '@muster/config/home';
 import { messageOf, MusterError } from '@muster/protocol/errors';
 import { which } from '@muster/system/files';
-import { execa } from 'execa';
 import { note } from '../output/print.ts';
+import { runProgram } from '../run-program.ts';
 
-const RELEASE = 'v2.14.5';
+export const RELEASE = 'v2.14.5';
 const RELEASES = 'https://github.com/nats-io/nats-server/releases/download';
-const STEP_TIMEOUT_MS = 100_000;
 
 /** Works in an empty folder, and gives the path of the program that it got. */
 type Fetch = (folder: string) => Promise<string>;
 
-async function run(cwd: string, command: string, ...args: string[]): Promise<string> {
-  const result = await execa(command, args, {
-    cwd,
-    stdin: 'ignore',
-    timeout: STEP_TIMEOUT_MS,
-    reject: false,
-  });
-  if (result.failed) throw new Error(result.stderr.trim().split('\n').at(-1) || result.shortMessage);
-  return result.stdout;
-}
+const run = (folder: string, ...command: string[]): Promise<string> => runProgram(command, folder);
 
 const fromHomebrew: Fetch = async (folder) => {
   await run(folder, 'brew', 'install', 'nats-server');
