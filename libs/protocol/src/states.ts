@@ -13,6 +13,17 @@ export const STATES = [
 
 export type State = (typeof STATES)[number];
 
+/** What a program may report of itself. The others follow from its process. */
+export const REPORTABLE_STATES = [
+  'idle',
+  'working',
+  'permission',
+  'question',
+  'done',
+  'interrupted',
+  'error',
+] as const;
+
 interface Ranked {
   state: State;
   needsYou: boolean;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Environment, Id, type Message, Nothing, type Operation, Time } from './define.ts';
-import { STATES } from './states.ts';
+import { REPORTABLE_STATES, STATES } from './states.ts';
 
 export const Detail = z.object({
   /** One line for a roster: what is asked, or what went wrong. */
@@ -18,7 +18,7 @@ export type Detail = z.infer<typeof Detail>;
 
 export const Verdict = z.object({
   state: z.enum(STATES),
-  /** The signal that decided, and the rule that read it. */
+  /** The signal that decided, and the rule that read it. `working` from `keys` is a guess that awaits the agent. */
   source: z.string(),
   rule: z.string(),
   since: Time,
@@ -42,13 +42,35 @@ export const Status = Verdict.extend({
 });
 export type Status = z.infer<typeof Status>;
 
+/** What a program may say of itself. */
+export const StatusReport = z.object({
+  state: z.enum(REPORTABLE_STATES),
+  message: z.string().max(10_000).optional(),
+});
+export type StatusReport = z.infer<typeof StatusReport>;
+
+export const Explanation = z.object({
+  status: Status,
+  /** Why that rule won, in a sentence. */
+  why: z.string(),
+  /** The latest word of each signal that has spoken. */
+  signals: z.array(z.object({ source: z.string(), says: z.string(), rule: z.string(), since: Time })),
+  lastHook: Time.nullable(),
+  /** The agent was launched with hooks and has run a turn, yet none has fired. */
+  hooksSilent: z.boolean(),
+  /** Why the agent's own rules are not in use, if they are not. */
+  problem: z.string().nullable(),
+});
+export type Explanation = z.infer<typeof Explanation>;
+
 export const statusViews = {
   statuses: { summary: 'The verdict on each session', schema: Status },
 } satisfies Record<string, Message>;
 
 export const statusEvents = {
   'session.state': {
-    summary: "A session's state changed. The detail is shortened, and secrets in it are masked",
+    summary:
+      "A session's state changed, or its next dialog opened. The detail is shortened, and secrets in it are masked",
     schema: Verdict.extend({
       session: Id,
       name: z.string(),
@@ -73,5 +95,32 @@ export const statusOperations = {
     summary: "Mark a session's result as seen",
     input: z.object({ id: Id }),
     output: Nothing,
+  },
+  'status.report': {
+    summary: "Say what state a session's program is in",
+    input: StatusReport.extend({ id: Id }),
+    output: Status,
+  },
+  'status.explain': {
+    summary: 'What each signal last said of a session, and which decided',
+    input: z.object({ id: Id }),
+    output: Explanation,
+  },
+  'status.look': {
+    summary:
+      "Weigh a session's screen as it is now. Write with its `revision` to be sure of what the keys reach",
+    input: z.object({ id: Id }),
+    output: z.object({
+      status: Status,
+      revision: z.int(),
+      /** What is typed in the input box. Null when the screen shows none. */
+      draft: z.string().nullable(),
+      /** Set while the screen itself shows a dialog. `selected` is the index of the option that Enter chooses. */
+      dialog: z
+        .object({ id: z.string().optional(), options: z.array(z.string()), selected: z.int().optional() })
+        .nullable(),
+      /** Whether the agent's rules can tell that a dialog is open. */
+      guarded: z.boolean(),
+    }),
   },
 } satisfies Record<string, Operation>;

@@ -36,5 +36,10 @@ export function frameSubject(machine: string, terminal: string): string {
   return bytesSubject(machine, `frame.${terminal}`);
 }
 
+/** The payloads of a session's hooks, as the agent sent them. They hold prompts, so observers cannot see them. */
+export function hookSubject(machine: string, session: string): string {
+  return bytesSubject(machine, `hook.${session}`);
+}
+
 /** The JetStream stream that keeps recent events. */
 export const EVENT_STREAM = 'events';

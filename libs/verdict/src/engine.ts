@@ -1,7 +1,7 @@
 /** The status engine: a pure function from what is known and one more signal to what is known then. */
-import type { Claim, StatusRules } from '@muster/agents/status-rules';
+import type { StatusRules } from '@muster/agents/status-rules';
 import type { State } from '@muster/protocol/states';
-import type { Detail, Verdict } from '@muster/protocol/status';
+import type { Detail, StatusReport, Verdict } from '@muster/protocol/status';
 import type { Frame } from '@muster/protocol/terminal';
 import { type Conversation, followConversation } from './conversation.ts';
 import { dialogDetail, resultDetail } from './detail.ts';
@@ -16,7 +16,7 @@ export const QUIET_MS = 5 * 60_000;
 export type Signal =
   | { type: 'frame'; frame: Frame }
   | { type: 'hook'; payload: unknown }
-  | { type: 'report'; state: Claim; message?: string }
+  | ({ type: 'report' } & StatusReport)
   | { type: 'exit' }
   | { type: 'seen' }
   /** `wakeAt` has come. */
@@ -57,6 +57,21 @@ export function begin(now: number, resumed?: Conversation | null): Knowledge {
     conversation: resumed ? { ...resumed, left: true } : null,
     wakeAt: now,
   };
+}
+
+/** In a shell, an agent was started by hand or has ended. Keys and reports so far were the last program's. */
+export function changeOccupant(
+  { senses: { frame, words } }: Knowledge,
+  isAgent: boolean,
+  now: number,
+): Knowledge {
+  const fresh = begin(now);
+  if (!isAgent) {
+    const current = { ...fresh.current, state: 'idle', rule: 'agent-left', seen: true } as const;
+    return { ...fresh, current, senses: { ...NO_SENSES, frame }, times: { start: now, ready: now } };
+  }
+  // The agent is noticed a moment after it starts, and may have spoken by then.
+  return { ...fresh, senses: { ...NO_SENSES, frame, words: { osc7501: words.osc7501 } } };
 }
 
 export function advance(rules: StatusRules, known: Knowledge, signal: Signal, now: number): Knowledge {
