@@ -53,6 +53,7 @@ export const SETUPS: Record<(typeof RELEASES)[Release]['id'], (url: string, fold
     files: {
       '.claude.json': {
         hasCompletedOnboarding: true,
+        hasSeenAutoDefaultNudge: true,
         customApiKeyResponses: { approved: [API_KEY.slice(-20)], rejected: [] },
         projects: { [folder]: { hasTrustDialogAccepted: true } },
       },
