@@ -23,6 +23,10 @@ export function usageOf(name: string, { args = {}, flags = {}, passthrough }: Co
   return ['muster', name, ...words, ...rest].filter(Boolean).join(' ');
 }
 
+export function argumentRows({ args = {} }: Command): [argument: string, help: string][] {
+  return Object.entries(args).map(([name, { description = '' }]) => [name.toUpperCase(), description]);
+}
+
 export function flagRows({ flags = {} }: Command): [flag: string, help: string][] {
   return Object.entries(flags).map(([name, flag]) => {
     const long = `--${name}${flag.type === 'option' ? ` ${flag.helpValue ?? flag.options?.join('|') ?? name.toUpperCase()}` : ''}`;
@@ -33,10 +37,6 @@ export function flagRows({ flags = {} }: Command): [flag: string, help: string][
 }
 
 export function showHelp(name: string, command: Command): void {
-  const args = Object.entries(command.args ?? {}).map(([arg, { description }]) => [
-    arg.toUpperCase(),
-    description ?? '',
-  ]);
   const examples = Object.entries(command.examples).flatMap(([line, does]) => [
     [style.dim(`# ${does}`)],
     [line],
@@ -45,7 +45,7 @@ export function showHelp(name: string, command: Command): void {
     command.summary,
     ...section('Usage', [[usageOf(name, command)]]),
     command.description,
-    ...section('Arguments', args),
+    ...section('Arguments', argumentRows(command)),
     ...section('Flags', flagRows(command)),
     ...section('Examples', examples),
   ];

@@ -10,6 +10,7 @@ import {
   MusterError,
 } from '@muster/protocol/errors';
 import { type BoardModule, type Cli, loadCommand } from './command.ts';
+import { undoNpmStart } from './npm-start.ts';
 import { flushOutput, note, print } from './output/print.ts';
 import { parseInput } from './parse.ts';
 import { connect } from './start/connect.ts';
@@ -63,6 +64,7 @@ async function dispatch(argv: string[], loadBoard: () => Promise<BoardModule>): 
 export async function main(argv: string[], loadBoard: () => Promise<BoardModule>): Promise<void> {
   // A reader such as `head` that has had enough is no failure.
   process.stdout.on('error', (error) => process.exit(isErrno(error, 'EPIPE') ? 0 : 1));
+  undoNpmStart(process.env);
   let code: number;
   try {
     code = (await dispatch(argv, loadBoard)) ?? 0;

@@ -19,6 +19,7 @@ function oneLine(name: string, command: Command, error: unknown): string {
     )
     .replace(/\s+/g, ' ')
     .replace(/^ |\.? ?$/g, '');
+  if (cause.endsWith('?')) return cause;
   return `${cause}.${hint || ` See \`muster ${name} --help\`.`}`;
 }
 

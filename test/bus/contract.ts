@@ -1,4 +1,5 @@
 /** What Muster needs of a nats-server. The same suite runs against the local one and the official image. */
+import { isDeepStrictEqual } from 'node:util';
 import { Bus, dial } from '@muster/bus/client';
 import { eventEmitter, followEvents } from '@muster/bus/events';
 import { Metrics } from '@muster/bus/metrics';
@@ -9,6 +10,7 @@ import { ViewPublisher, watchView } from '@muster/bus/views';
 import { MusterError } from '@muster/protocol/errors';
 import { bytesSubject, commandSubject, eventSubject } from '@muster/protocol/subjects';
 import { connect } from '@nats-io/transport-node';
+import fc from 'fast-check';
 import { expect, test as base, vi } from 'vitest';
 import { Changes } from '../rig/changes.ts';
 import { REPOSITORY } from '../rig/paths.ts';
@@ -178,6 +180,24 @@ export function busContract(create: () => TestServer, obstacle?: string) {
       view.set('d', { name: 'four' });
     });
     await network.until(() => names() === 'uno,four');
+  });
+
+  test('watchers that join during a storm of changes all end up with the same records', async ({
+    network,
+  }) => {
+    const [owner, reader] = [await network.client(), await network.client()];
+    const view = new ViewPublisher(owner, 'sessions');
+    const truth = new Map();
+    const watches = [];
+    const steps = fc.sample(fc.tuple(fc.nat(20), fc.nat(9)), { seed: 1, numRuns: 3000 });
+    for (const [step, [key, dice]] of steps.entries()) {
+      if (dice > 0) view.set(`k${key}`, truth.set(`k${key}`, { step }).get(`k${key}`));
+      else if (truth.delete(`k${key}`)) view.delete(`k${key}`);
+      if (step % 100 === 0) watches.push(watchView(reader, 'sessions', () => network.changes.notify()));
+      if (step % 10 === 0) await owner.ready();
+    }
+    await Promise.all(watches.map(({ ready }) => ready));
+    await network.until(() => watches.every(({ records }) => isDeepStrictEqual(records, truth)));
   });
 
   test("a view's new owner removes the records that it does not have", async ({ network }) => {

@@ -40,7 +40,7 @@ function programOf(
 export default defineCommand({
   summary: 'Start an agent, a command or a shell, and attach to it',
   description:
-    'It runs in the current folder. An agent started from the home folder gets a scratch folder instead.\nWithout a terminal, it starts in the background as with -d.',
+    'It runs in the current folder. An agent started from the home folder gets a scratch folder instead.\nIf the program ends while you are attached, its exit code is passed on.\nWithout a terminal, it starts in the background as with -d.',
   examples: {
     'muster run claude': 'Start Claude Code here',
     'muster run -d codex "Fix the flaky login test" --name login': 'Start Codex on a task, in the background',
@@ -76,6 +76,8 @@ export default defineCommand({
       note(`${session.name} works in ${session.cwd}. --cwd picks another folder.`);
     if (flags.json) return printJson(session);
     if (flags.detach || !process.stdin.isTTY || !process.stdout.isTTY) return print(session.id);
-    return print(session.id);
+    const outcome = await (await import('../attach/attach.ts')).attachFromCommand(cli, session);
+    if (outcome.kind === 'exited' && outcome.session.id === session.id) return outcome.exitCode ?? 1;
+    return 0;
   },
 });

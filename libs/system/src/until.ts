@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * such as another process starting, and looks less often the longer it waits.
  */
 export async function until<T>(
-  probe: () => T | Promise<T>,
+  probe: () => T,
   timeoutMs: number,
 ): Promise<NonNullable<Awaited<T>> | undefined> {
   const start = performance.now();
