@@ -109,15 +109,19 @@ export class Visit {
 
   async #follow(): Promise<Ending | undefined> {
     let failure: unknown;
-    const attempt = (): Promise<Link | Ending | undefined> =>
-      this.#open().catch((error: unknown) => {
+    const attempt = async (): Promise<Link | Ending | 'left' | undefined> => {
+      try {
+        return this.#hasLeft ? 'left' : await this.#open();
+      } catch (error) {
         if (isMusterError(error, 'refused') || isMusterError(error, 'usage')) throw error;
         failure = error;
-        return this.#hasLeft ? undefined : this.#findEnding();
-      });
-    const found = await until(() => this.#hasLeft || attempt(), this.#wasShown ? Infinity : FIRST_ATTACH_MS);
+        return this.#findEnding();
+      }
+    };
+    const found = await until(attempt, this.#wasShown ? Infinity : FIRST_ATTACH_MS);
     if (!found) throw failure;
-    if (!(found instanceof Link)) return found === true ? undefined : found;
+    if (found === 'left') return undefined;
+    if (!(found instanceof Link)) return found;
     const ending = await found.closed;
     if (!ending && !this.#hasLeft) this.#onLost();
     return ending;
