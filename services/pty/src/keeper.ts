@@ -43,8 +43,6 @@ export interface Kept {
 
 export class Keeper {
   #shell: ChildProcess | undefined;
-  #retry: NodeJS.Timeout | undefined;
-  #replacing = true;
 
   constructor(
     private readonly context: Context,
@@ -57,26 +55,20 @@ export class Keeper {
     return this.#shell?.pid;
   }
 
-  /** Call before closing any descriptor that a new keeper would be given. */
-  stopReplacing(): void {
-    this.#replacing = false;
-    clearTimeout(this.#retry);
-  }
-
   dismiss(): void {
-    this.stopReplacing();
     this.#shell?.stdin?.end('\n');
   }
 
   #start(): void {
-    if (!this.#replacing) return;
     const { home, build, log } = this.context;
     const { id, program, beacon, formerKeeper } = this.kept;
     const { pid, wrapper, master, reports } = program;
+    // The program has ended, and the numbers of its descriptors may be in other use.
+    if (!master.isOpen || !reports.isOpen) return;
     const adopter = [...serviceCommand(build.folder, 'adopter'), id, `${pid}`, `${wrapper}`];
     const failed = (error: unknown): void => {
       log.error('Could not start a keeper', { terminal: id, error });
-      this.#retry = setTimeout(() => this.#start(), RETRY_MS);
+      setTimeout(() => this.#start(), RETRY_MS);
     };
     try {
       const args = ['-c', SCRIPT, 'muster-keeper', `${wrapper}`, ...adopter];

@@ -205,7 +205,6 @@ export class LiveTerminal {
     const saved = saveRecord(this.#places.record, this.#record, log);
     const code = (await program.reports.next()) ?? savedExitCode(this.#places.exitCode);
 
-    this.#keeper.stopReplacing();
     this.#foreground.stop();
     program.reports.close();
     program.master.close();

@@ -43,16 +43,16 @@ export class Master {
 
   /** Queues input, in order. False when there is no room for it. */
   write(bytes: Uint8Array): boolean {
-    return this.#open && this.input.push(bytes);
+    return this.isOpen && this.input.push(bytes);
   }
 
   resize(size: Size): void {
-    if (this.#open) resizeTerminal(this.fd, size);
+    if (this.isOpen) resizeTerminal(this.fd, size);
   }
 
   /** Hands over all the output that is waiting. */
   drain(): void {
-    for (let total = 0; this.#open && total < DRAIN_LIMIT;) {
+    for (let total = 0; this.isOpen && total < DRAIN_LIMIT;) {
       const length = unlessBlocked(() => readSync(this.fd, shared));
       if (length === 0) return;
       total += length;
@@ -70,12 +70,12 @@ export class Master {
   }
 
   /** Once the descriptor is closed, its number may be another terminal's. */
-  get #open(): boolean {
+  get isOpen(): boolean {
     return !this.#closed && !this.#stream?.destroyed;
   }
 
   #offer(bytes: Uint8Array): number {
-    return this.#open ? unlessBlocked(() => writeSync(this.fd, bytes)) : 0;
+    return this.isOpen ? unlessBlocked(() => writeSync(this.fd, bytes)) : 0;
   }
 }
 

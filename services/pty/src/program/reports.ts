@@ -13,7 +13,6 @@ export function savedExitCode(file: string): number | null {
 export class Reports {
   readonly #socket: Socket;
   #text = '';
-  #closed = false;
   #changed: (() => void) | undefined;
 
   constructor(readonly fd: number) {
@@ -25,10 +24,14 @@ export class Reports {
     for (const event of ['end', 'error']) this.#socket.on(event, () => this.close());
   }
 
+  get isOpen(): boolean {
+    return !this.#socket.destroyed;
+  }
+
   /** The next number that the wrapper reports, or null if it is gone. */
   async next(): Promise<number | null> {
     while (!this.#text.includes('\n')) {
-      if (this.#closed) return null;
+      if (!this.isOpen) return null;
       await new Promise<void>((resolve) => (this.#changed = resolve));
     }
     const [line, ...rest] = this.#text.split('\n');
@@ -38,12 +41,11 @@ export class Reports {
 
   /** Stops waiting for the wrapper. What it has already written still counts. */
   close(): void {
-    if (!this.#socket.destroyed) {
+    if (this.isOpen) {
       const last = Buffer.alloc(64);
       const length = unlessBlocked(() => readSync(this.fd, last));
       this.#text += last.toString('latin1', 0, length);
     }
-    this.#closed = true;
     this.#socket.destroy();
     this.#changed?.();
   }
