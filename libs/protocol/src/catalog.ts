@@ -5,6 +5,7 @@
 import type { z } from 'zod';
 import { attachOperations } from './attach.ts';
 import { agentOperations } from './agents.ts';
+import { recordOperations } from './record.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
@@ -13,6 +14,7 @@ import { terminalOperations, terminalViews } from './terminal.ts';
 export const operations = {
   ...agentOperations,
   ...attachOperations,
+  ...recordOperations,
   ...sessionOperations,
   ...statusOperations,
   ...supervisorOperations,

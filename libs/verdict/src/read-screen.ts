@@ -23,7 +23,7 @@ type View = Pick<Frame, 'lines' | 'dim' | 'cols'>;
 export function readScreen(rules: StatusRules, frame: View, state: State): ScreenReading {
   const end = frame.lines.findLastIndex(Boolean) + 1;
   const top = Math.max(0, end - MAX_ROWS);
-  const screen = frame.lines.slice(top, end).join('\n');
+  const screen = frame.lines.slice(top, end).join('\n').replaceAll('\u00a0', ' ');
   const box = rules.prompt === undefined ? undefined : lastMatch(rules.prompt, screen);
   const regions = {
     screen,

@@ -17,7 +17,7 @@ export interface Change extends Verdict {
 
 /**
  * Plays a recording through the emulator, the throttle and the engine of a live session, on a virtual clock.
- * Gives each change of state or of detail. `observe` sees what is known after every signal.
+ * Gives each change of state, with the fullest detail that it came to have. `observe` sees what is known after every signal.
  */
 export function replay(
   rules: StatusRules,
@@ -35,8 +35,10 @@ export function replay(
     known = advance(rules, known, next, now);
     const { current, wakeAt } = known;
     const t = Math.round(clock.now()) / 1000;
-    if (current.state !== before.state || JSON.stringify(current.detail) !== JSON.stringify(before.detail))
+    const latest = changes.at(-1);
+    if (current.state !== before.state || current.since !== before.since)
       changes.push({ t, ...verdictOf(known) });
+    else if (latest && (current.detail?.dialog || current.state === 'error')) latest.detail = current.detail;
     observe?.(known, t);
     cancel?.();
     if (wakeAt !== undefined) cancel = clock.at(wakeAt - epoch, () => signal({ type: 'time' }, wakeAt));

@@ -11,6 +11,8 @@ import { inTurn, isDialog, isOutcome, type Reading, type Source, type Words } fr
 const ECHO_MS = 300;
 /** Two hooks this close together are about the same end of a turn. */
 export const SAME_ENDING_MS = 1500;
+/** A screen that no rule knows for less than this was being redrawn. */
+export const REDRAW_MS = 300;
 /** Timers and spinners move without any progress. */
 const MOTION = /\d[\d.]*\s?m?[hms]\b|[^\p{L}\p{N}]+/gu;
 
@@ -79,6 +81,8 @@ export function hearFrame(
   let words = say(before.words, 'screen', { claim, rule, weak, facts }, now);
   words = say(words, 'title', readTitle(rules, frame, state), now);
   words = say(words, 'osc7501', readOsc7501(rules, reports, state), now);
+  // Someone has answered what was reported, or has gone on to the next thing.
+  if (key === 'enter' && words.report?.claim !== 'working') words = { ...words, report: undefined };
   if (submit && draft === 'prompt' && rules.enterStartsTurn)
     words = tell(words, 'keys', { claim: 'working', rule: 'enter' }, now);
   const echo = now - Math.max(last.typed ?? -Infinity, last.resize ?? -Infinity) < ECHO_MS;
@@ -114,7 +118,11 @@ export function tell(words: Words, source: Source, reading: Reading, now: number
 /** For what the terminal goes on showing: the word is as old as its claim. */
 function say(words: Words, source: Source, reading: Reading | undefined, now: number): Words {
   if (!reading) return words;
-  const earlier = words[source];
+  const latest = words[source];
+  if (source === 'screen' && reading.claim === 'unknown' && latest && latest.claim !== 'unknown')
+    return { ...words, screen: { ...reading, source, at: now, before: latest } };
+  const redrawn = latest?.before?.claim === reading.claim && now - latest.at < REDRAW_MS;
+  const earlier = redrawn ? latest.before : latest;
   const anew =
     source === 'osc7501' && isDialog(reading.claim) && reading.facts?.message !== earlier?.facts?.message;
   if (earlier?.claim !== reading.claim || anew) return tell(words, source, reading, now);

@@ -1,7 +1,7 @@
 /** Weighs the signals' words against each other. None is trusted alone for ever. */
 import type { StatusRules } from '@muster/agents/status-rules';
 import type { State } from '@muster/protocol/states';
-import { SAME_ENDING_MS, type Senses } from './senses.ts';
+import { REDRAW_MS, SAME_ENDING_MS, type Senses } from './senses.ts';
 import { inTurn, isDialog, isOutcome, isShown, listOf, type Source, type Word, type Words } from './words.ts';
 
 /** How long each doubt lasts, in milliseconds. */
@@ -12,8 +12,6 @@ const WAIT = {
   command: 600,
   /** For the signals that lag behind the end of a turn. */
   stragglers: 300,
-  /** For a screen that is being redrawn. */
-  redraw: 300,
   /** For a dialog that the agent has announced to be drawn. */
   dialog: 1500,
   /** For the agent to stop after Esc. */
@@ -22,6 +20,8 @@ const WAIT = {
   stillResult: 5000,
   /** The same for a bare input box, which is all that a stalled answer may show. */
   stillPrompt: 30_000,
+  /** For an agent to react to a prompt. */
+  reaction: 10_000,
   /** For more output from a program that has no better signal. */
   silence: 2000,
   /** For a program to draw its first screen, which is no work. */
@@ -58,7 +58,7 @@ export function weigh(given: Case): Decision {
   // Agents call the question of trust a permission, but nothing that they want to do waits on it.
   if (dialog) return by(dialog, startingUp && dialog.source === 'osc7501' ? 'question' : undefined);
   const mayBeRedrawing = isDialog(current.state) && senses.dialogShown && screen?.claim === 'unknown';
-  if (mayBeRedrawing && !given.due(screen.at + WAIT.redraw)) return current;
+  if (mayBeRedrawing && !given.due(screen.at + REDRAW_MS)) return current;
   const busy = working.find((word) => isBelieved(word, given));
   if (busy) return by(busy);
   if (goesByOutput(words, given)) return byOutput(given);
@@ -68,18 +68,26 @@ export function weigh(given: Case): Decision {
 }
 
 /** Stops believing "busy" while the screen has long stood still at a prompt. */
-export function withoutStale({ senses: { words, last }, due }: Case): Words {
+export function withoutStale({ senses, due }: Case): Words {
+  const { words, last } = senses;
   const { screen } = words;
   if (!screen || screen.claim === 'unknown' || inTurn(screen.claim)) return words;
   const checked = listOf(words).map((word) => {
     if (!inTurn(word.claim) || word.stale || word.source === 'report' || word.source === 'output')
       return word;
-    const bare = screen.claim === 'ready' && word.source !== 'keys';
-    if (bare && isDialog(word.claim)) return word;
-    const still = Math.max(word.at, last.frame ?? 0) + (bare ? WAIT.stillPrompt : WAIT.stillResult);
-    return due(still) ? { ...word, stale: true } : word;
+    // A dialog that no rule knows can leave the input box showing.
+    if (screen.claim === 'ready' && isDialog(word.claim)) return word;
+    const wait = word.source === 'keys' ? WAIT.reaction : patience(senses);
+    return due(Math.max(word.at, last.frame ?? 0) + wait) ? { ...word, stale: true } : word;
   });
   return Object.fromEntries(checked.map((word) => [word.source, word]));
+}
+
+/** How long the screen may stand still before its turn is taken to be over. */
+function patience({ words: { screen }, last }: Senses): number {
+  if (screen?.claim === 'rest' || isOutcome(screen?.claim)) return WAIT.stillResult;
+  const sinceEscape = (screen?.at ?? 0) - (last.escape ?? Infinity);
+  return sinceEscape >= 0 && sinceEscape < WAIT.escape ? WAIT.outcome : WAIT.stillPrompt;
 }
 
 function by({ claim, source, rule }: Word, state = claim as State): Decision {
@@ -119,9 +127,10 @@ function openDialog(heard: Word[], working: Word[], { senses, times, due }: Case
 function isBelieved(word: Word, { rules, senses: { last }, current, times, due }: Case): boolean {
   if (current.state === 'working') return true;
   if (isDialog(current.state)) {
-    if (!isShown(word)) return word.at > current.since;
-    const key = Math.max(last.enter ?? 0, last.escape ?? 0);
-    return due((key > Math.max(current.since, word.at - WAIT.escape) ? key : word.at) + rules.answerMs);
+    const key = Math.max(last.enter ?? 0, last.escape ?? 0, current.since);
+    if (!isShown(word)) return word.at > key;
+    const closed = Math.max(word.at, last.closed ?? 0);
+    return due((key > Math.max(current.since, closed - WAIT.escape) ? key : closed) + rules.answerMs);
   }
   if (!isShown(word)) return true;
   return due(
@@ -129,14 +138,16 @@ function isBelieved(word: Word, { rules, senses: { last }, current, times, due }
   );
 }
 
-function goesByOutput(words: Word[], { rules, senses, current, times, due }: Case): boolean {
+function goesByOutput(words: Word[], { rules, senses, current, due }: Case): boolean {
   if (senses.words.report || words.some(({ source }) => source === 'osc7501' || source === 'hook'))
     return false;
   const knowsWork = [...rules.screen, ...rules.title, ...rules.hooks].some(
     ({ state }) => state === 'working',
   );
-  const unrecognised = words.length === 0 && (current.state === 'starting' || current.source === 'output');
-  return !knowsWork || (unrecognised && due(times.start + WAIT.recognition));
+  if (!knowsWork) return true;
+  if (words.length > 0) return false;
+  if (rules.prompt === undefined || current.source === 'output') return true;
+  return current.state === 'starting' && due(current.since + WAIT.recognition);
 }
 
 function byOutput({ rules, senses, current, times, due }: Case): Decision {
@@ -176,11 +187,12 @@ function atRest(heard: Word[], { current, times }: Case): Decision {
   return news ? by(news) : current;
 }
 
-function endOfTurn(heard: Word[], { rules, senses, current, times, due }: Case): Decision {
+/** Nothing says that the turn goes on. */
+function endOfTurn(heard: Word[], given: Case): Decision {
+  const { rules, senses, current, times, due } = given;
   const { screen } = senses.words;
   const fresh = heard.filter((word) => word.at >= (times.turn ?? 0) && !inTurn(word.claim));
   const calm = Math.max(...fresh.map(({ at }) => at), senses.last.closed ?? 0);
-  const stale = listOf(senses.words).find((word) => word.stale && word.at >= (times.end ?? 0));
   const outcome = fresh.find(
     (word) => isOutcome(word.claim) && (isShown(word) || word.at > calm - SAME_ENDING_MS),
   );
@@ -194,15 +206,15 @@ function endOfTurn(heard: Word[], { rules, senses, current, times, due }: Case):
     return { state: 'interrupted', source: 'keys', rule: 'escape' };
   if (outcome) return by(outcome);
   if (stopped) return due(calm + WAIT.outcome) ? by(stopped, rules.ending) : current;
+  if (current.state === 'working' || !due(calm + WAIT.outcome)) return byStillness(given);
+  return { state: 'working', source: 'screen', rule: 'dialog-closed' };
+}
 
-  const moved = fresh.some(({ source }) => source === 'screen');
-  if (stale || (screen?.claim === 'ready' && due((senses.last.frame ?? 0) + WAIT.stillPrompt)))
-    return {
-      state: moved && stale?.source !== 'keys' ? rules.ending : 'idle',
-      source: 'screen',
-      rule: 'stood-still',
-    };
-  if (isDialog(current.state) && due(calm + WAIT.outcome))
-    return { state: 'working', source: 'screen', rule: 'dialog-closed' };
-  return current;
+/** Nothing says that the turn is over either, so only time can. */
+function byStillness({ rules, senses, current, times, due }: Case): Decision {
+  const stale = listOf(senses.words).find((word) => word.stale && word.at >= (times.end ?? 0));
+  if (!stale && !due((senses.last.frame ?? 0) + patience(senses))) return current;
+  // If the screen never moved, as when a hook of the user's turns a prompt down, there was no turn.
+  const moved = stale?.source !== 'keys' && (senses.words.screen?.at ?? 0) >= (times.turn ?? 0);
+  return { state: moved ? rules.ending : 'idle', source: 'screen', rule: 'stood-still' };
 }

@@ -30,6 +30,8 @@ export interface Word extends Reading {
   at: number;
   /** It said "busy" while the screen stood still at a prompt, and is not believed until it changes. */
   stale?: boolean;
+  /** What a screen said until it became unknown, which it may say again once it has been redrawn. */
+  before?: Word;
 }
 
 export type Words = Partial<Record<Source, Word>>;

@@ -16,6 +16,7 @@ import { savedExitCode } from './program/reports.ts';
 import { saveRecord } from './record.ts';
 import type { Sinks } from './sinks.ts';
 import { pointSshAgent } from './ssh-agent.ts';
+import { Taps } from './taps.ts';
 
 export interface Parts extends Kept, Sinks {
   foreground: Terminal['foreground'];
@@ -35,6 +36,7 @@ export class LiveTerminal {
   readonly #keeper: Keeper;
   readonly #feed: FrameFeed;
   readonly #audience: Audience;
+  readonly #taps: Taps;
   readonly #foreground: Foreground;
   readonly #kills: Promise<unknown>[] = [];
 
@@ -53,6 +55,7 @@ export class LiveTerminal {
     const frames = frameSubject(bus.machine, id);
     this.#feed = new FrameFeed(screen, (frame) => bus.publish(frames, JSON.stringify(frame)));
     this.#audience = this.#admitViewers();
+    this.#taps = new Taps(context, id, screen);
 
     const stopServing = serve(context, this.#handlers(), id);
     program.master.read(
@@ -138,6 +141,7 @@ export class LiveTerminal {
   #output(bytes: Uint8Array): void {
     const { journal, screen } = this.parts;
     journal.output(bytes);
+    this.#taps.bytes('o', bytes);
     this.#audience.output(screen.write(bytes));
     this.#feed.changed();
     this.#foreground.stir();
@@ -147,6 +151,7 @@ export class LiveTerminal {
   #type(bytes: Uint8Array): boolean {
     if (!this.parts.program.master.write(bytes)) return false;
     this.#feed.typed(bytes);
+    this.#taps.bytes('i', bytes);
     this.#foreground.lookSoon();
     return true;
   }
@@ -155,6 +160,7 @@ export class LiveTerminal {
     const { journal, program, screen } = this.parts;
     journal.resize(size);
     screen.resize(size);
+    this.#taps.resized();
     program.master.resize(size);
     this.#feed.changed();
   }
@@ -212,6 +218,7 @@ export class LiveTerminal {
     signal(-program.pid, 'SIGHUP');
     journal.close();
     this.#feed.flush();
+    this.#taps.end(code);
     this.#audience.ended(code);
     const exit = { code, time: new Date().toISOString() };
     this.#record = { ...this.#record, foreground: null, viewers: 0, exit };

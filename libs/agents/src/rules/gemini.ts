@@ -89,6 +89,6 @@ export const geminiRules = StatusRules.parse({
     options: ['tool_input.questions.0.options.*.label'],
   },
   ending: 'done',
-  startupMs: 500,
-  answerMs: 400,
+  startupMs: 350,
+  answerMs: 550,
 });

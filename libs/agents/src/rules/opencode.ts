@@ -59,6 +59,7 @@ export const opencodeRules = StatusRules.parse({
       id: 'busy',
       when: { type: r`^session\.status$`, 'properties.status.type': '^(busy|retry)$' },
       state: 'working',
+      during: IN_TURN,
     },
     { id: 'idle', when: { type: r`^session\.status$`, 'properties.status.type': '^idle$' }, state: 'done' },
     { id: 'permission-asked', when: { type: r`^permission\.asked$` }, state: 'permission' },
