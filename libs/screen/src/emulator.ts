@@ -1,5 +1,6 @@
 import type { Size } from '@muster/protocol/terminal';
 import { correct } from './corrections.ts';
+import { keepingCursor } from './reflow.ts';
 import { type Core, type Grid, openTerminal, type Pen, type Row, WIDTH_SHIFT } from './xterm.ts';
 
 /** The cells, the cursor and the scrollback, kept by xterm.js. */
@@ -42,7 +43,7 @@ export class Emulator {
   }
 
   resize({ cols, rows }: Size): void {
-    this.#terminal.resize(cols, rows);
+    keepingCursor(this.main, () => this.#terminal.resize(cols, rows));
   }
 
   /** Forgets the oldest rows of the scrollback. */

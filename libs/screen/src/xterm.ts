@@ -118,7 +118,14 @@ export function openTerminal(
   rows: number,
   scrollback: number,
 ): xterm.Terminal & { _core: Core } {
-  const terminal = new xterm.Terminal({ cols, rows, scrollback, allowProposedApi: true, logLevel: 'off' });
+  const terminal = new xterm.Terminal({
+    cols,
+    rows,
+    scrollback,
+    reflowCursorLine: true,
+    allowProposedApi: true,
+    logLevel: 'off',
+  });
   terminal.unicode.register(widths);
   terminal.unicode.activeVersion = widths.version;
   return terminal as xterm.Terminal & { _core: Core };
