@@ -1,4 +1,5 @@
 /** Each program runs twice in one tmux: directly, and through Muster. tmux stands in for the user's terminal. */
+import { Screen } from '@muster/screen/screen';
 import { until } from '@muster/system/until';
 import { expect } from 'vitest';
 import { PATIENCE_MS } from '../rig/changes.ts';
@@ -42,8 +43,11 @@ async function tmux(rig: Rig, ...args: string[]) {
 
 /** Cells with their styles, the cursor and the modes. Whether a blank was written or erased cannot be seen. */
 async function look(rig: Rig, pane: string) {
-  const screen = await tmux(rig, 'capture-pane', '-ep', '-t', pane, ';', 'display', '-p', '-t', pane, STATE);
-  return screen.replace(/ +$/gm, '');
+  const capture = await tmux(rig, 'capture-pane', '-ep', '-t', pane, ';', 'display', '-p', '-t', pane, STATE);
+  // A capture carries a style on from row to row, in more than one way.
+  const screen = new Screen({ cols: 200, rows: 40 });
+  screen.write(Buffer.from(capture.replace(/ *\n/g, '\r\n')));
+  return screen.styledRows().join('\n');
 }
 
 /** tmux has no event for a change of screen, so this looks until both show `text` and are the same. */
