@@ -88,7 +88,8 @@ export class Host {
   }
 
   state(): object {
-    return { terminals: [...this.#own.values()].map((terminal) => terminal.state()), ...this.gauges() };
+    const terminals = [...this.#own.values()].map((terminal) => terminal.state());
+    return { terminals, ...this.gauges(), memory: process.memoryUsage() };
   }
 
   gauges(): Record<string, number> {
