@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { watchView } from '@muster/bus/views';
 import { expect } from 'vitest';
+import { Changes } from '../rig/changes.ts';
 import { processesIn } from '../rig/processes.ts';
 import { test } from '../rig/test.ts';
-import { eventually, exitCodeOf, start } from './support.ts';
+import { eventually, start } from './support.ts';
 
 /** The full form is MUSTER_TEST_SESSIONS=600. */
 const SESSIONS = Number(process.env.MUSTER_TEST_SESSIONS ?? 60);
@@ -16,11 +18,17 @@ test(
   async ({ rig, skip, annotate }) => {
     skip(process.platform !== 'linux', 'it reads /proc');
     const bus = await rig.bus();
+    // One watcher for all, or the test's own would be what fills the bus.
+    const changes = new Changes();
+    const roster = watchView(bus, 'sessions', () => changes.notify());
     const live = async (index: number) => {
       const killed = index % 5 === 0;
       const session = await start(rig, `seq 1100; ${killed ? 'exec cat' : ''}`);
-      await (killed ? bus.call('sessions.kill', { session }) : exitCodeOf(rig, session));
-      await rig.waitForState(session, 'exited');
+      if (killed) await bus.call('sessions.kill', { session });
+      await changes.until(
+        () => roster.records.get(session)?.state === 'exited',
+        () => `${session} to end`,
+      );
       await bus.call('sessions.dismiss', { session });
     };
     const churn = async (count: number) => {

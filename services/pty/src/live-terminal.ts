@@ -14,7 +14,7 @@ import { MARK } from './program/launch.ts';
 import { signal } from './program/processes.ts';
 import { savedExitCode } from './program/reports.ts';
 import { saveRecord } from './record.ts';
-import type { Sinks } from './sinks.ts';
+import { freeScreen, type Sinks } from './sinks.ts';
 import { pointSshAgent } from './ssh-agent.ts';
 import { Taps } from './taps.ts';
 
@@ -32,6 +32,7 @@ export class LiveTerminal {
   /** Resolves when it also has nothing left to answer. */
   readonly closed: Promise<void>;
   #record: Terminal;
+  #faults = 0;
   readonly #places: Places;
   readonly #keeper: Keeper;
   readonly #feed: FrameFeed;
@@ -66,6 +67,7 @@ export class LiveTerminal {
     this.ended = this.#live();
     this.closed = this.ended.then(async () => {
       stopServing();
+      freeScreen(screen);
       await Promise.allSettled(this.#kills);
     });
   }
@@ -122,14 +124,23 @@ export class LiveTerminal {
 
   #handlers(): Partial<Handlers<'terminal'>> {
     const { screen, journal } = this.parts;
+    // Requests that were on their way still arrive after the end.
+    const whileRunning =
+      <In, Out>(handler: (input: In) => Out) =>
+      (input: In): Out => {
+        if (!this.#record.exit) return handler(input);
+        throw new MusterError('unavailable', 'The program has ended. `muster read` shows its output.');
+      };
     return {
-      'terminal.frame': () => this.#feed.frame(),
-      'terminal.rows': ({ styled }) => ({ lines: styled ? screen.styledRows() : screen.frame().lines }),
-      'terminal.sync': () => {
-        if (!this.#record.exit) journal.sync();
+      'terminal.frame': whileRunning(() => this.#feed.frame()),
+      'terminal.rows': whileRunning(({ styled }) => ({
+        lines: styled ? screen.styledRows() : screen.frame().lines,
+      })),
+      'terminal.sync': whileRunning(() => {
+        journal.sync();
         return {};
-      },
-      'terminal.write': (input) => this.#write(input),
+      }),
+      'terminal.write': whileRunning((input) => this.#write(input)),
       'terminal.kill': ({ graceMs }) => {
         const kill = this.#kill(graceMs);
         this.#kills.push(kill);
@@ -142,7 +153,13 @@ export class LiveTerminal {
     const { journal, screen } = this.parts;
     journal.output(bytes);
     this.#taps.bytes('o', bytes);
-    this.#audience.output(screen.write(bytes));
+    try {
+      this.#audience.output(screen.write(bytes));
+    } catch (error) {
+      // A fault in the emulator must not take the other terminals' host with it.
+      if (this.#faults++ === 0)
+        this.context.log.error('Output could not be shown', { terminal: this.parts.id, error });
+    }
     this.#feed.changed();
     this.#foreground.stir();
   }
@@ -167,7 +184,6 @@ export class LiveTerminal {
 
   #write({ data, ifRevision }: Input<'terminal.write'>): Output<'terminal.write'> {
     const { program, screen } = this.parts;
-    if (this.#record.exit) throw new MusterError('refused', 'The program has ended, so nothing was typed.');
     if (ifRevision !== undefined) {
       program.master.drain();
       // Input that has to queue would reach some later screen.

@@ -1,6 +1,7 @@
 import type { Context } from '@muster/bus/context';
 import type { Size } from '@muster/protocol/terminal';
 import { Screen } from '@muster/screen/screen';
+import { rowsOf } from '@muster/screen/text';
 import { readJournal } from './journal/format.ts';
 import { Journal } from './journal/journal.ts';
 import { restore } from './journal/replay.ts';
@@ -52,4 +53,14 @@ export async function restoredSinks(
   await Promise.all(damaged.map((path) => keepAside(path, context.log)));
   journal.sync();
   return { screen, journal };
+}
+
+/**
+ * Frees a screen's rows now. V8 lets 64 MB of them pile up before it collects any, and the allocator never
+ * gives that memory back. Transferring a buffer is the one way to drop it.
+ */
+export function freeScreen(screen: Screen): void {
+  const buffers = rowsOf(screen.emulator.main, 0).map(({ _data }) => _data.buffer as ArrayBuffer);
+  screen.dispose();
+  structuredClone(null, { transfer: [...new Set(buffers)] });
 }
