@@ -17,7 +17,7 @@ import { licenceNotices } from './licences.ts';
 import { commandNames, readPackage, workspaceFolders } from './workspace.ts';
 
 const DRAFT = 'node_modules/.cache/muster-dist';
-const COPIED = ['hooks', 'deploy'];
+const COPIED = ['hooks', 'demo', 'deploy'];
 const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64'];
 
 /** Bundled CommonJS packages call `require`, which an ES module lacks. */

@@ -69,6 +69,7 @@ model_provider = "mock"
 sandbox_mode = "read-only"
 approval_policy = "on-request"
 check_for_update_on_startup = false
+tui = { show_tooltips = false, screen_reader_detection_done = true }
 analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"

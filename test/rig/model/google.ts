@@ -1,6 +1,6 @@
 /** The Gemini API, as Gemini CLI uses it. */
 import { z } from 'zod';
-import { type Dialect, questionOf, textOf } from './script.ts';
+import { type Dialect, questionOf, textOf, TITLE } from './script.ts';
 
 const Part = z.object({
   text: z.string().optional(),
@@ -57,4 +57,10 @@ export const google: Dialect = {
   },
 
   error: (status, message) => ({ error: { code: status, message, status: ERRORS[status] ?? 'INTERNAL' } }),
+};
+
+/** Gemini CLI sums up its last conversation with a request that is not streamed. */
+export const GOOGLE_SUMMARY = {
+  path: /^\/v1beta\/models\/[\w.-]+:generateContent$/,
+  reply: { candidates: [{ content: { role: 'model', parts: [{ text: TITLE }] }, finishReason: 'STOP' }] },
 };

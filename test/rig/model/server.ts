@@ -7,7 +7,7 @@ import { messageOf } from '@muster/protocol/errors';
 import { Changes } from '../changes.ts';
 import { anthropic } from './anthropic.ts';
 import { chat } from './chat.ts';
-import { google } from './google.ts';
+import { google, GOOGLE_SUMMARY } from './google.ts';
 import { responses } from './responses.ts';
 import { type Asked, type Dialect, type Send, type Step, textOf, type ToolStep } from './script.ts';
 
@@ -65,6 +65,7 @@ export class MockModel {
     const { pathname } = new URL(request.url ?? '', this.url);
     // Claude Code warms its connection up with one of these.
     if (request.method === 'HEAD') return void response.end();
+    if (GOOGLE_SUMMARY.path.test(pathname)) return sendJson(response, 200, GOOGLE_SUMMARY.reply);
     const dialect = DIALECTS.find(({ path }) => request.method === 'POST' && path.test(pathname));
     try {
       if (!dialect) throw new Error('no such endpoint');
@@ -80,7 +81,11 @@ export class MockModel {
       // An agent that is interrupted hangs up in mid-request.
       if (!request.complete && request.destroyed) return;
       this.faults.push(`${request.method} ${pathname}: ${messageOf(error)}`);
-      refuse(response, dialect ?? responses, 400, `The mock refused this: ${messageOf(error)}`);
+      sendJson(
+        response,
+        400,
+        (dialect ?? responses).error(400, `The mock refused this: ${messageOf(error)}`),
+      );
     }
     this.changes.notify();
   }
@@ -95,7 +100,8 @@ export class MockModel {
   }
 
   private answer(dialect: Dialect, asked: Asked, step: Step, response: ServerResponse) {
-    if ('fail' in step) return refuse(response, dialect, step.fail, step.message ?? 'The model failed');
+    if ('fail' in step)
+      return sendJson(response, step.fail, dialect.error(step.fail, step.message ?? 'It failed'));
 
     const id = String(++this.replies);
     const calls = toolsOf(step).map((tool, index) => ({ id: `${id}_${index}`, ...dialect.tool(tool) }));
@@ -121,7 +127,6 @@ function toolsOf(step: Exclude<Step, { fail: number }>): ToolStep[] {
   return 'together' in step ? step.together : [step];
 }
 
-function refuse(response: ServerResponse, dialect: Dialect, status: number, message: string) {
-  response.writeHead(status, { 'content-type': 'application/json' });
-  response.end(JSON.stringify(dialect.error(status, message)));
+function sendJson(response: ServerResponse, status: number, body: unknown) {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }

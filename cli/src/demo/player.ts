@@ -1,0 +1,36 @@
+/** Stands where an agent would in `muster demo`: it plays a recording's output and hooks, and waits at dialogs. */
+import { spawnSync } from 'node:child_process';
+import { EventEmitter, once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readCast } from '@muster/verdict/cast';
+
+/** Start-up and typing go by this much faster, so that the board fills at once. */
+const START_SPEED = 10;
+
+/** Enter and Ctrl-C, also as the kitty keyboard protocol sends them. */
+const ENTER = /\r|\x1b\[13(;\d+)?u/;
+const CTRL_C = /\x03|\x1b\[99;5u/;
+
+const keys = new EventEmitter();
+
+async function play(name: string): Promise<void> {
+  const { header, events } = await readCast(join(import.meta.dirname, 'demo', `${name}.cast.gz`));
+  const hook = [join(import.meta.dirname, 'hooks', 'post.sh'), String(header.agent)];
+  let [clock, label] = [0, 'idle'];
+  for (const [time, kind, text] of events) {
+    if (kind === 'i' && ['permission', 'question'].includes(label)) await once(keys, 'enter');
+    else await sleep(((time - clock) * 1000) / (label === 'idle' ? START_SPEED : 1));
+    clock = time;
+    if (kind === 'o') process.stdout.write(text);
+    if (kind === 'h') spawnSync('/bin/sh', hook, { input: text });
+    if (kind === 'm') label = text;
+  }
+}
+
+// Reading also keeps the last screen up once the recording is over.
+process.stdin.setRawMode(true).on('data', (data: Buffer) => {
+  if (CTRL_C.test(data.toString())) process.exit(0);
+  if (ENTER.test(data.toString())) keys.emit('enter');
+});
+void play(process.env.MUSTER_DEMO_RECORDING ?? process.argv[2] ?? '');
