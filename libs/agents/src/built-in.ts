@@ -1,6 +1,7 @@
 import type { ManifestInput } from './manifest.ts';
 import { claudeRules } from './rules/claude.ts';
 import { codexRules } from './rules/codex.ts';
+import { DRIVING } from './rules/driving.ts';
 import { geminiRules } from './rules/gemini.ts';
 import { opencodeRules } from './rules/opencode.ts';
 
@@ -24,6 +25,7 @@ const VERIFIED: ManifestInput[] = [
     verified: ['2.1.287', '2.1.358'],
     install: 'npm install -g @anthropic-ai/claude-code',
     status: claudeRules,
+    driving: DRIVING.claude,
   },
   {
     id: 'codex',
@@ -48,6 +50,7 @@ const VERIFIED: ManifestInput[] = [
     verified: ['0.177.4', '0.177.4'],
     install: 'npm install -g @openai/codex',
     status: codexRules,
+    driving: DRIVING.codex,
   },
   {
     id: 'gemini',
@@ -67,6 +70,7 @@ const VERIFIED: ManifestInput[] = [
     verified: ['0.72.0', '0.72.0'],
     install: 'npm install -g @google/gemini-cli',
     status: geminiRules,
+    driving: DRIVING.gemini,
   },
   {
     id: 'opencode',
@@ -91,6 +95,7 @@ const VERIFIED: ManifestInput[] = [
     verified: ['1.19.5', '1.19.5'],
     install: 'npm install -g opencode-ai',
     status: opencodeRules,
+    driving: DRIVING.opencode,
   },
 ];
 

@@ -1,6 +1,7 @@
 /** What is particular to an agent. The built-in ones and those of agents.toml have the same form. */
 import { Argument, Environment } from '@muster/protocol/define';
 import { z } from 'zod';
+import { DrivingRules } from './driving-rules.ts';
 import { StatusRules } from './status-rules.ts';
 
 export const AgentId = z
@@ -59,6 +60,7 @@ export const Manifest = z.strictObject({
   /** The command that installs it. */
   install: Word.optional(),
   status: StatusRules,
+  driving: DrivingRules.prefault({}),
 });
 export type Manifest = z.output<typeof Manifest>;
 export type ManifestInput = z.input<typeof Manifest>;

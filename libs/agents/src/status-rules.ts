@@ -12,7 +12,7 @@ export function compilePattern(pattern: string): RegExp {
   );
 }
 
-const Pattern = z
+export const Pattern = z
   .string()
   .max(2000)
   .superRefine((pattern, context) => {

@@ -1,9 +1,11 @@
-import { controlKey, duration, path } from './setting-types.ts';
+import { boolean, controlKey, duration, path } from './setting-types.ts';
 
 /** Every setting, with its type, its default and its line of help. */
 export const SETTINGS = {
   'attach.prefix': controlKey('ctrl-\\', "The key that comes before Muster's own keys while attached"),
   'bus.server': path('', 'The nats-server to use the next time the bus starts. Empty finds or fetches one'),
+  'send.continue-after-limit': boolean(false, 'Tell an agent to continue once its usage limit has reset'),
+  'send.expiry': duration('7d')('12h', 'How long a prompt waits in the queue before it expires'),
   'sessions.kill-grace': duration('1m')('3s', 'How long a program gets to end by itself when it is killed'),
   'sessions.keep-ended': duration('3650d')('7d', 'How long an ended session and its output are kept'),
   'sessions.shell': path('', "The shell of a plain `muster run`. Empty uses the caller's SHELL"),

@@ -6,6 +6,7 @@ import type { z } from 'zod';
 import { attachOperations } from './attach.ts';
 import { agentOperations } from './agents.ts';
 import { recordOperations } from './record.ts';
+import { drivingEvents, drivingOperations, drivingViews } from './driving.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
@@ -15,6 +16,7 @@ export const operations = {
   ...agentOperations,
   ...attachOperations,
   ...recordOperations,
+  ...drivingOperations,
   ...sessionOperations,
   ...statusOperations,
   ...supervisorOperations,
@@ -22,12 +24,14 @@ export const operations = {
 };
 
 export const events = {
+  ...drivingEvents,
   ...sessionEvents,
   ...statusEvents,
   ...supervisorEvents,
 };
 
 export const views = {
+  ...drivingViews,
   ...sessionViews,
   ...statusViews,
   ...terminalViews,

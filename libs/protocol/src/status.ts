@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Environment, Id, type Message, Nothing, type Operation, Time } from './define.ts';
 import { REPORTABLE_STATES, STATES } from './states.ts';
+import { Frame } from './terminal.ts';
 
 export const Detail = z.object({
   /** One line for a roster: what is asked, or what went wrong. */
@@ -35,6 +36,8 @@ export type Verdict = z.infer<typeof Verdict>;
 export const Status = Verdict.extend({
   /** The agent that runs there now, which in a shell is one started by hand. */
   agent: z.string().nullable(),
+  /** Changes when that agent is replaced, also by another run of itself. A write can be bound to it. */
+  occupant: z.string(),
   /** The agent's own title for its work. */
   topic: z.string().nullable(),
   /** The agent's id for its history, once it has said so. */
@@ -121,6 +124,9 @@ export const statusOperations = {
         .nullable(),
       /** Whether the agent's rules can tell that a dialog is open. */
       guarded: z.boolean(),
+      frame: Frame,
+      /** When a key was last pressed, in milliseconds since 1970. The screen may not show its effect yet. */
+      keyedAt: z.number(),
     }),
   },
 } satisfies Record<string, Operation>;

@@ -15,6 +15,7 @@ function noVerdict({ program, created }: SessionRecord): Status {
     seen: true,
     quiet: false,
     agent: program.kind === 'agent' ? program.agent : null,
+    occupant: '',
     topic: null,
     conversation: null,
   };

@@ -25,12 +25,14 @@ export async function lookAt(trackers: Trackers, id: string): Promise<Output<'st
     throw new MusterError('refused', `${tracker.name} has ended. \`muster read\` shows its last screen.`);
   const frame = await trackers.look(tracker);
   const { status } = tracker;
+  const { typed = 0, enter = 0, escape = 0, submit = 0 } = tracker.known.senses.last;
+  const keyedAt = Math.max(typed, enter, escape, submit);
   return trackers.rulebook.apply(status.agent, (rules) => {
     const { claim, draft, facts, selected } = readScreen(rules, frame, status.state);
     const dialog = isDialog(claim)
       ? { id: status.detail?.dialog, options: facts?.options ?? [], selected }
       : null;
     const guarded = rules.prompt !== undefined && rules.screen.some(({ state }) => isDialog(state));
-    return { status, revision: frame.revision, draft, dialog, guarded };
+    return { status, revision: frame.revision, draft, dialog, guarded, frame, keyedAt };
   });
 }

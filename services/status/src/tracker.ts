@@ -194,6 +194,7 @@ export class Tracker implements Recipient {
     return {
       ...verdictOf(this.#known),
       agent: this.#agent,
+      occupant: this.#known.times.start.toString(36),
       topic: senses.topic,
       conversation: conversation && { id: conversation.id, transcript: conversation.transcript },
     };

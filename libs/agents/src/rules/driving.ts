@@ -1,0 +1,30 @@
+import type { DrivingRulesInput } from '../driving-rules.ts';
+
+const r = String.raw;
+
+export const DRIVING = {
+  claude: {
+    enterDelayMs: 0,
+    shellMode: r`^─{4}.*\n!`,
+    allow: ['^Yes$', '^Yes, manually approve', '^Yes, I trust'],
+    other: ['^Type something'],
+    numberKeys: true,
+  },
+  codex: {
+    enterDelayMs: 0,
+    allow: ['^Yes, proceed', '^Allow$'],
+    other: ['^None of the above'],
+    numberKeys: true,
+  },
+  gemini: {
+    enterDelayMs: 100,
+    allow: ['^Allow once'],
+    other: ['^Enter a custom value'],
+    numberKeys: true,
+  },
+  opencode: {
+    enterDelayMs: 0,
+    other: ['^Type your own answer'],
+    numberKeys: true,
+  },
+} satisfies Record<string, DrivingRulesInput>;
