@@ -13,7 +13,9 @@ const [DISAMBIGUATE, ALL_AS_CODES] = [1, 8];
 const CHARACTERS = new Map(
   Object.entries({ enter: '\r', tab: '\t', escape: '\x1b', backspace: '\x7f', space: ' ' }),
 );
-const CURSOR_KEYS = new Map(Object.entries({ up: 'A', down: 'B', right: 'C', left: 'D', home: 'H', end: 'F' }));
+const CURSOR_KEYS = new Map(
+  Object.entries({ up: 'A', down: 'B', right: 'C', left: 'D', home: 'H', end: 'F' }),
+);
 const LETTERED_KEYS = new Map(Object.entries({ f1: 'P', f2: 'Q', f3: 'R', f4: 'S' }));
 const NUMBERED_KEYS = new Map([
   ...Object.entries({ insert: 2, delete: 3, pageup: 5, pagedown: 6 }),
@@ -57,7 +59,8 @@ export function encodeKey({ base, modifiers }: Key, keyboard: Keyboard): string 
   if (number) return `\x1b[${number}${held}~`;
   const letter = CURSOR_KEYS.get(base) ?? LETTERED_KEYS.get(base);
   if (letter && modifiers) return `\x1b[1${held}${letter}`;
-  if (letter) return `\x1b${!kitty && (keyboard.applicationCursor || LETTERED_KEYS.has(base)) ? 'O' : '['}${letter}`;
+  if (letter)
+    return `\x1b${!kitty && (keyboard.applicationCursor || LETTERED_KEYS.has(base)) ? 'O' : '['}${letter}`;
 
   const character = CHARACTERS.get(base) ?? base;
   const code = character.codePointAt(0);

@@ -17,7 +17,10 @@ export function isPending({ state }: Pick<Prompt, 'state'>): boolean {
 export function assertNotLost(prompt: Prompt): Prompt {
   const { id, name, state, reason } = prompt;
   if (state === 'refused')
-    throw new MusterError('refused', `Nothing was sent to ${name}: ${reason}. Try again later, or let it queue.`);
+    throw new MusterError(
+      'refused',
+      `Nothing was sent to ${name}: ${reason}. Try again later, or let it queue.`,
+    );
   if (state === 'cancelled') throw new MusterError('failed', `Prompt ${id} to ${name} was cancelled.`);
   if (state !== 'failed' && state !== 'expired') return prompt;
   throw new MusterError(

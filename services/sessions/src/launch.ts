@@ -6,6 +6,7 @@ import type { Input } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
 import { newId } from '@muster/protocol/ids';
 import type { Session } from '@muster/protocol/sessions';
+import type { Driver } from './driving/driver.ts';
 import { forget, scratchFolder } from './ending.ts';
 import { type Env, inheritable, loginEnvironment } from './environment.ts';
 import { chooseFolder } from './folder.ts';
@@ -32,6 +33,7 @@ async function start(context: Context, record: SessionRecord, plan: Plan, inheri
 export async function launch(
   context: Context,
   roster: Roster,
+  driver: Driver,
   request: Input<'sessions.launch'>,
 ): Promise<Session> {
   const { home } = context;
@@ -56,6 +58,7 @@ export async function launch(
 
   try {
     if (!chosen) mkdirSync(record.cwd, { recursive: true });
+    if (plan.typePrompt) await driver.typeFirst(record, plan.typePrompt);
     await start(context, record, plan, env);
   } catch (error) {
     // Only the reply may have been lost. If the terminal shows up later still, it is recovered.

@@ -1,6 +1,7 @@
 import { runService, scoped } from '@muster/bus/service';
 import * as Effect from 'effect/Effect';
 import { listAgents } from './agents.ts';
+import { Driver } from './driving/driver.ts';
 import { dismiss, kill } from './ending.ts';
 import { launch } from './launch.ts';
 import { rename } from './rename.ts';
@@ -16,11 +17,17 @@ runService(
     );
     yield* Effect.promise(() => roster.load());
     yield* scoped(() => recoverStrays(context, roster));
+    const driver = yield* Effect.acquireRelease(
+      Effect.sync(() => new Driver(context, roster)),
+      (opened) => Effect.promise(() => opened.close()),
+    );
+    yield* Effect.promise(() => driver.start());
 
     return {
       handlers: {
+        ...driver.handlers,
         'sessions.agents': (request) => listAgents(context, request),
-        'sessions.launch': (request) => launch(context, roster, request),
+        'sessions.launch': (request) => launch(context, roster, driver, request),
         'sessions.list': () => roster.list(),
         'sessions.find': ({ session, prefix }) => roster.find(session, prefix),
         'sessions.rename': ({ session, name }) => rename(context, roster, roster.find(session), name),

@@ -38,7 +38,10 @@ class Answering {
     return this.#until('does not show it in a form that Muster knows', (look) => {
       if (look.status.detail?.dialog !== this.dialog) throw tooLate(this.name);
       const opened = Date.parse(look.status.since);
-      const calm = Math.max(opened + this.habits.dialogDelayMs, look.keyedAt > opened ? look.keyedAt + KEY_MS : 0);
+      const calm = Math.max(
+        opened + this.habits.dialogDelayMs,
+        look.keyedAt > opened ? look.keyedAt + KEY_MS : 0,
+      );
       return look.dialog !== null && Date.now() >= calm;
     });
   }
@@ -54,11 +57,14 @@ class Answering {
   }
 
   async closed(): Promise<void> {
-    await this.#until('still shows it after the answer', ({ status }) => status.detail?.dialog !== this.dialog);
+    await this.#until(
+      'still shows it after the answer',
+      ({ status }) => status.detail?.dialog !== this.dialog,
+    );
   }
 
   async #walk(index: number, from = 0): Promise<void> {
-    for (let at = from; at !== index; ) {
+    for (let at = from; at !== index;) {
       await this.#press([at < index ? 'down' : 'up']);
       at += at < index ? 1 : -1;
       await this.#until('does not move to that option', ({ dialog }) => dialog?.selected === at);
@@ -78,7 +84,11 @@ class Answering {
   async #write(data: (look: Look) => string): Promise<void> {
     await this.#until('does not hold still', (look) => {
       if (look.status.detail?.dialog !== this.dialog) throw tooLate(this.name);
-      if (look.draft) throw new MusterError('refused', `${this.name} has a draft, which would take the keys. Attach to send or clear it.`);
+      if (look.draft)
+        throw new MusterError(
+          'refused',
+          `${this.name} has a draft, which would take the keys. Attach to send or clear it.`,
+        );
       return look.dialog !== null && this.watch.write(data(look), look);
     });
   }
@@ -89,12 +99,18 @@ class Answering {
       if (await test(look)) return look;
       await this.watch.changed('frame', Date.now() + LOOK_MS);
     }
-    throw new MusterError('failed', `The dialog may not be answered: ${this.name} ${trouble}. Attach to see.`);
+    throw new MusterError(
+      'failed',
+      `The dialog may not be answered: ${this.name} ${trouble}. Attach to see.`,
+    );
   }
 }
 
 function tooLate(name: string): MusterError {
-  return new MusterError('refused', `That dialog in ${name} has been answered already. \`muster ls\` shows what it asks now.`);
+  return new MusterError(
+    'refused',
+    `That dialog in ${name} has been answered already. \`muster ls\` shows what it asks now.`,
+  );
 }
 
 export class Answers {
@@ -117,7 +133,10 @@ export class Answers {
       assertOccupant({ name, ...status }, request.occupant);
       const dialog = request.dialog ?? status.detail?.dialog;
       if (dialog === undefined)
-        throw new MusterError('refused', `${name} has no open dialog; it is ${status.state}. To prompt it, use \`muster send\`.`);
+        throw new MusterError(
+          'refused',
+          `${name} has no open dialog; it is ${status.state}. To prompt it, use \`muster send\`.`,
+        );
       const claim = `${id}/${dialog}`;
       if (this.#taken.has(claim)) throw tooLate(name);
       this.#taken.add(claim);
@@ -142,7 +161,8 @@ export class Answers {
     const reason = choice.kind === 'deny' ? choice.reason : undefined;
     if (reason) assertNoCommand(reason);
     await answering.press(picked);
-    if (reason) await this.outbox.post(session, { text: reason, occupant: this.outbox.occupantOf(session) }, 'first');
+    if (reason)
+      await this.outbox.post(session, { text: reason, occupant: this.outbox.occupantOf(session) }, 'first');
     await answering.closed();
     return { asked: status.detail?.text ?? '', answer: picked.answer, via: 'keys' };
   }

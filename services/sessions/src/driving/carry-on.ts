@@ -14,7 +14,11 @@ const MARGIN_MS = 60_000;
 /** A timer stands still while the machine sleeps, so a long wait is made of short ones. */
 const LONGEST_TIMER_MS = 5 * 60_000;
 
-export function carryOn({ context, roster }: Parts, outbox: Outbox, target: Input<'sessions.continue'>): Promise<Prompt> {
+export function carryOn(
+  { context, roster }: Parts,
+  outbox: Outbox,
+  target: Input<'sessions.continue'>,
+): Promise<Prompt> {
   const { id, name, agent, state, since } = roster.find(target.session);
   if (state !== 'error' && state !== 'interrupted' && state !== 'paused')
     throw new MusterError('refused', `${name} is ${state}, with no turn to continue. Use \`muster send\`.`);
@@ -25,7 +29,11 @@ export function carryOn({ context, roster }: Parts, outbox: Outbox, target: Inpu
 }
 
 /** When to try again, if ever. */
-export function resumesAt({ state, since, detail }: Pick<Session, 'state' | 'since' | 'detail'>): number | undefined {
+export function resumesAt({
+  state,
+  since,
+  detail,
+}: Pick<Session, 'state' | 'since' | 'detail'>): number | undefined {
   if (state !== 'error' || detail?.errorKind !== 'usage-limit' || !detail.resetsAt) return undefined;
   // An agent that names a time in the past would otherwise be prompted without end.
   return detail.resetsAt > since ? Date.parse(detail.resetsAt) + MARGIN_MS : undefined;
@@ -47,8 +55,12 @@ export function continueAfterLimits(parts: Parts, outbox: Outbox): Stop {
     timers.delete(session.id);
     const time = resumesAt(session);
     if (time === undefined) return;
-    const report = (error: unknown): void => context.log.warn('An agent was not continued', { session: session.id, error });
-    timers.set(session.id, setTimeout(() => fire(session).catch(report), Math.min(time - Date.now(), LONGEST_TIMER_MS)));
+    const report = (error: unknown): void =>
+      context.log.warn('An agent was not continued', { session: session.id, error });
+    timers.set(
+      session.id,
+      setTimeout(() => fire(session).catch(report), Math.min(time - Date.now(), LONGEST_TIMER_MS)),
+    );
   };
   roster.list().forEach(plan);
   roster.on('session', plan);

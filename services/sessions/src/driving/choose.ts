@@ -47,6 +47,11 @@ export function pick(choice: Choice, asking: Asking, rules: DrivingRules): Picke
     return need(option(choice.number - 1), `has no option ${choice.number}`);
   }
   const { text } = choice;
-  const named = options.findIndex((label, index) => index !== other && label.toLowerCase() === text.toLowerCase());
-  return need(option(named) ?? (other < 0 ? undefined : { index: other, text, answer: text }), 'takes no free text');
+  const named = options.findIndex(
+    (label, index) => index !== other && label.toLowerCase() === text.toLowerCase(),
+  );
+  return need(
+    option(named) ?? (other < 0 ? undefined : { index: other, text, answer: text }),
+    'takes no free text',
+  );
 }

@@ -3,7 +3,16 @@ import { isMusterError } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
 import type { Roster } from '../roster.ts';
 import type { Entry, Prompts } from './prompts.ts';
-import { afterPaste, beforePaste, isWorking, type Progress, STARTING, type Step, type Wait, writesOf } from './steps.ts';
+import {
+  afterPaste,
+  beforePaste,
+  isWorking,
+  type Progress,
+  STARTING,
+  type Step,
+  type Wait,
+  writesOf,
+} from './steps.ts';
 import { keystrokes } from './text.ts';
 import { type Habits, habitsOf, type Look, Watch } from './watch.ts';
 
@@ -44,7 +53,7 @@ export class Courier {
       if (session.id === this.session && progress?.enters && isWorking(session)) progress.sawWork = true;
     };
     roster.on('session', noteWork);
-    for (let queue; !this.#stopped && (queue = prompts.pending(this.session))[0]; ) {
+    for (let queue; !this.#stopped && (queue = prompts.pending(this.session))[0];) {
       try {
         await this.#advance(queue[0], queue);
       } catch (error) {
@@ -110,7 +119,11 @@ export class Courier {
     await this.parts.prompts.update(id, { state: 'queued', before: null, entered: null });
   }
 
-  async #wait({ reason, brief, onState, until = Infinity }: Wait, entry: Entry, queue: Entry[]): Promise<void> {
+  async #wait(
+    { reason, brief, onState, until = Infinity }: Wait,
+    entry: Entry,
+    queue: Entry[],
+  ): Promise<void> {
     const { prompts } = this.parts;
     const now = Date.now();
     const patience = entry.queue || entry.entered ? Infinity : Date.parse(entry.created) + UNQUEUED_MS;
@@ -143,7 +156,10 @@ export class Courier {
   async #enter(entry: Entry, look: Look, progress: Progress): Promise<void> {
     // A turn that ended while the text waited in the box is not this prompt's.
     if (!entry.entered || (entry.entered < look.status.since && look.status.source !== 'keys'))
-      return void (await this.parts.prompts.update(entry.id, { entered: new Date().toISOString(), reason: null }));
+      return void (await this.parts.prompts.update(entry.id, {
+        entered: new Date().toISOString(),
+        reason: null,
+      }));
     if (!(await this.#write(entry, '\r', look))) return;
     progress.enters++;
     progress.enteredAt = Date.now();
@@ -160,6 +176,9 @@ export class Courier {
 function absence({ state }: Entry, session: Session | undefined, isKnown: boolean): Step | undefined {
   const gone = !isKnown || session?.state === 'exited';
   if (!gone && session?.state !== 'paused') return undefined;
-  if (state === 'typing') return { do: 'end', state: 'failed', reason: 'its program ended before a turn was seen to start' };
-  return gone ? { do: 'end', state: 'failed', reason: 'its program ended first' } : { ...STARTING, reason: 'it is paused' };
+  if (state === 'typing')
+    return { do: 'end', state: 'failed', reason: 'its program ended before a turn was seen to start' };
+  return gone
+    ? { do: 'end', state: 'failed', reason: 'its program ended first' }
+    : { ...STARTING, reason: 'it is paused' };
 }

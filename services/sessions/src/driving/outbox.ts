@@ -48,7 +48,10 @@ export class Outbox {
     if (session.state !== 'paused') assertRunning(session);
     assertSafe(session, habitsOf(context, session.agent), { ...request, text });
     if (!request.queue && prompts.pending(session.id).length > 0)
-      throw new MusterError('refused', `Nothing was sent to ${session.name}: ${BEHIND}. See \`muster queue list\`.`);
+      throw new MusterError(
+        'refused',
+        `Nothing was sent to ${session.name}: ${BEHIND}. See \`muster queue list\`.`,
+      );
     await this.post(session, { ...request, id, text, occupant: this.occupantOf(session) }, place);
     return this.#outcome(id);
   }
@@ -59,7 +62,11 @@ export class Outbox {
   }
 
   /** Queues text that has passed the guards. The session may be one that is still being launched. */
-  async post({ id: session, name }: Pick<Session, 'id' | 'name'>, letter: Letter, place: 'first' | 'last'): Promise<void> {
+  async post(
+    { id: session, name }: Pick<Session, 'id' | 'name'>,
+    letter: Letter,
+    place: 'first' | 'last',
+  ): Promise<void> {
     const { context, prompts } = this.parts;
     const { text, id = newId(), occupant = null, queue = true, unguarded = false } = letter;
     const now = Date.now();
@@ -77,16 +84,29 @@ export class Outbox {
     const only = reference === undefined ? undefined : roster.find(reference, true).id;
     return prompts
       .all()
-      .filter((entry) => (isPending(entry) || isUndelivered(entry)) && entry.session === (only ?? entry.session))
-      .map((entry) => ({ ...Prompt.parse(entry), name: roster.record(entry.session)?.name ?? entry.name, text: entry.text }));
+      .filter(
+        (entry) => (isPending(entry) || isUndelivered(entry)) && entry.session === (only ?? entry.session),
+      )
+      .map((entry) => ({
+        ...Prompt.parse(entry),
+        name: roster.record(entry.session)?.name ?? entry.name,
+        text: entry.text,
+      }));
   }
 
   async cancel(id: string): Promise<Prompt> {
     const { prompts } = this.parts;
     const entry = prompts.get(id);
-    if (!entry) throw new MusterError('not-found', `There is no prompt "${printable(id)}". \`muster queue list\` shows them.`);
+    if (!entry)
+      throw new MusterError(
+        'not-found',
+        `There is no prompt "${printable(id)}". \`muster queue list\` shows them.`,
+      );
     if (entry.entered && !isUndelivered(entry) && entry.state !== 'cancelled')
-      throw new MusterError('refused', `Prompt ${id} has already been sent. \`muster keys\` can interrupt its turn.`);
+      throw new MusterError(
+        'refused',
+        `Prompt ${id} has already been sent. \`muster keys\` can interrupt its turn.`,
+      );
     const reason = entry.state === 'typing' ? 'its text may be left in the input box' : null;
     await prompts.end(id, 'cancelled', reason);
     this.#couriers.get(entry.session)?.stir();
@@ -105,7 +125,9 @@ export class Outbox {
   async #outcome(id: string): Promise<Prompt> {
     const { prompts } = this.parts;
     const isClear = (entry?: Entry): boolean =>
-      !entry || !isPending(entry) || (entry.queue && entry.reason !== null && entry.reason !== STARTING.reason);
+      !entry ||
+      !isPending(entry) ||
+      (entry.queue && entry.reason !== null && entry.reason !== STARTING.reason);
     if (!isClear(prompts.get(id))) {
       await new Promise<void>((resolve) => {
         const finish = (): void => {

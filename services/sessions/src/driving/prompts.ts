@@ -104,7 +104,13 @@ export class Prompts extends EventEmitter<{ change: [entry: Entry] }> {
     if (!entry || !(isPending(entry) || state === 'cancelled')) return;
     const ended = { ...entry, state, reason };
     await this.#save({ ...ended, text: isUndelivered(ended) ? entry.text : '' });
-    this.context.emit('prompt.ended', { prompt: id, session: entry.session, name: entry.name, state, reason });
+    this.context.emit('prompt.ended', {
+      prompt: id,
+      session: entry.session,
+      name: entry.name,
+      state,
+      reason,
+    });
     const past = this.all().filter((each) => !isPending(each));
     await this.forget(past.sort((a, b) => b.created.localeCompare(a.created)).slice(MAX_ENDED));
   }

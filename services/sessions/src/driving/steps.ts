@@ -119,9 +119,13 @@ export function afterPaste(scene: Scene, progress: Progress): Step {
   if (entry.entered) return awaitTurn(scene, progress);
 
   if (look.draft === null || (!look.draft && !progress.sawText && progress.sawDialog))
-    return busy(look) ?? (look.draft === null ? giveUp(scene, progress, 'its input box went away') : swallowed(scene, progress));
+    return (
+      busy(look) ??
+      (look.draft === null ? giveUp(scene, progress, 'its input box went away') : swallowed(scene, progress))
+    );
   if (!patient) return { do: 'wait', until: progress.since + WAIT.draft };
-  if (alone && !look.draft) return busy(look) ?? giveUp(scene, progress, 'the text never showed in its input box');
+  if (alone && !look.draft)
+    return busy(look) ?? giveUp(scene, progress, 'the text never showed in its input box');
   return failed('someone else typed there before Enter was pressed, and may have sent or changed it');
 }
 
@@ -145,7 +149,8 @@ function pressEnter(scene: Scene, progress: Progress): Step {
   const { since, enters, enteredAt = since } = progress;
   const again = Math.min(WAIT.enter * 2 ** Math.max(0, enters - 1), WAIT.longestEnter);
   const due = enteredAt + (scene.entry.entered && progress.enteredAt ? again : scene.habits.enterDelayMs);
-  if (scene.now >= since + WAIT.agent) return failed('it does not take Enter, and the text is left in its input box');
+  if (scene.now >= since + WAIT.agent)
+    return failed('it does not take Enter, and the text is left in its input box');
   return scene.now < due ? { do: 'wait', until: due } : { do: 'enter' };
 }
 

@@ -30,14 +30,18 @@ export function isCommand(text: string): boolean {
 export function needsPaste(text: string, isAgent: boolean): string | undefined {
   if (isAgent && text.includes('\n')) return 'it takes no pastes, so each line would be a prompt of its own';
   const tooLong = text.split('\n').some((line) => Buffer.byteLength(line) > MAX_LINE_BYTES);
-  return tooLong ? `it takes no pastes, and would lose what a line has past ${MAX_LINE_BYTES} bytes` : undefined;
+  return tooLong
+    ? `it takes no pastes, and would lose what a line has past ${MAX_LINE_BYTES} bytes`
+    : undefined;
 }
 
 /** The bytes that put the text in the input box. */
 export function keystrokes(text: string, bracketed: boolean, { pasteLimit }: DrivingRules): string {
   const closed = OPEN_ENDING.test(text.slice(-1000)) ? `${text} ` : text;
   if (!bracketed) return text;
-  return (pasteLimit ? pieces(closed, pasteLimit) : [closed]).map((piece) => `\x1b[200~${piece}\x1b[201~`).join('');
+  return (pasteLimit ? pieces(closed, pasteLimit) : [closed])
+    .map((piece) => `\x1b[200~${piece}\x1b[201~`)
+    .join('');
 }
 
 function pieces(text: string, { lines, characters }: NonNullable<DrivingRules['pasteLimit']>): string[] {
@@ -54,7 +58,11 @@ function lettersOf(text: string): string {
  * How a draft compares with the text that was pasted. A box that scrolls shows the end of it, and one that
  * folds pastes shows none. `longer` holds something that the text does not.
  */
-export function compareDraft(draft: string, text: string, { folded }: DrivingRules): 'same' | 'longer' | 'other' {
+export function compareDraft(
+  draft: string,
+  text: string,
+  { folded }: DrivingRules,
+): 'same' | 'longer' | 'other' {
   const parts = draft.replace(/\s+/g, ' ').split(compilePattern(folded)).map(lettersOf);
   const letters = lettersOf(text);
   if (parts.join('').length > letters.length) return 'longer';

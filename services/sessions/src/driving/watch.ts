@@ -19,7 +19,9 @@ export interface Habits extends DrivingRules {
 export function habitsOf({ home }: Context, agent: string | null): Habits {
   const manifest = loadRegistry(home.agents).manifests.find(({ id }) => id === agent);
   const readable = manifest?.status.prompt !== undefined;
-  const knowsDialogs = manifest?.status.screen.some(({ state }) => state === 'permission' || state === 'question');
+  const knowsDialogs = manifest?.status.screen.some(
+    ({ state }) => state === 'permission' || state === 'question',
+  );
   return { ...(manifest?.driving ?? DrivingRules.parse({})), readable, guarded: readable && !!knowsDialogs };
 }
 
