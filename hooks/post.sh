@@ -20,12 +20,10 @@ agent=$1
 case $MUSTER_HOOK_AS in "$agent":*) agent=${MUSTER_HOOK_AS#*:} ;; esac
 
 # -q, which must come first, skips .curlrc. Other users can see the token in ps, but not reach the socket.
-code=$(printf %s "$payload" | curl -q --silent --noproxy '*' --max-time $POST_SECONDS \
+printf %s "$payload" | curl -q --silent --fail --noproxy '*' --max-time $POST_SECONDS \
   --unix-socket "$MUSTER_HOOK_SOCKET" --header "Authorization: Bearer $MUSTER_HOOK_TOKEN" \
   --header 'Content-Type: application/json' --header 'Expect:' --data-binary @- \
-  --output /dev/null --write-out '%{http_code}' "http://muster/hook/$agent")
-# A refusal is an answer too: the same payload would be refused later.
-case $code in 2?? | 4??) exit 0 ;; esac
+  "http://muster/hook/$agent" && exit 0
 
 [ -n "$MUSTER_HOOK_SPOOL" ] && cd "$MUSTER_HOOK_SPOOL" || exit 0
 
