@@ -53,22 +53,20 @@ interface Step {
   state: string;
 }
 
-/** Leaves out repeats, and an `idle` that a start-up dialog shows to have been premature. */
+/** Leaves out `starting`, and an `idle` that a start-up dialog shows to have been premature. */
 function steps(all: Step[]) {
   const started = all.filter(({ state }) => state !== 'starting');
-  const real = started.filter(
+  return started.filter(
     ({ state }, index) => index > 0 || state !== 'idle' || started[1]?.state !== 'question',
   );
-  return real.filter(({ state }, index) => state !== real[index - 1]?.state);
 }
 
-/** A recording is exact when `faults` is empty: the same states in the same order, each on time. */
+/** A recording is exact when `faults` is empty: the same states in the same order, each once and on time. */
 export function score(cast: Cast) {
   const labels = steps(cast.events.filter(([, kind]) => kind === 'm').map(([t, , state]) => ({ t, state })));
   const verdicts = steps(changesIn(without(cast, 'm')));
   const [wanted, said] = [labels, verdicts].map((list) => list.map(({ state }) => state).join(' '));
-  const waits = labels.filter(({ state }) => state === 'permission' || state === 'question').length;
-  if (wanted !== said) return { faults: [`said "${said}", not "${wanted}"`], delays: [], waits };
+  if (wanted !== said) return { faults: [`said "${said}", not "${wanted}"`], delays: [] };
   const timed = labels.map(({ t, state }, index) => ({ state, delay: verdicts[index]!.t - t }));
   // When exactly an agent has finished starting is a matter of taste.
   const judged = timed.filter(({ state, delay }, index) => !(state === 'idle' && index < 2 && delay < LATE));
@@ -77,7 +75,7 @@ export function score(cast: Cast) {
     .map(
       ({ state, delay }) => `${state} was ${Math.abs(delay).toFixed(2)} s ${delay > 0 ? 'late' : 'early'}`,
     );
-  return { faults, delays: judged.map(({ delay }) => Math.max(0, delay)), waits };
+  return { faults, delays: judged.map(({ delay }) => Math.max(0, delay)) };
 }
 
 export function quantile(values: number[], share: number) {

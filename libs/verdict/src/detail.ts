@@ -7,7 +7,7 @@ import type { Decision } from './weigh.ts';
 import { type Facts, listOf, merged, type Words } from './words.ts';
 
 const ERROR_KINDS = [
-  ['usage-limit', /usage.limit|quota|limit reached|hit your .*limit|credit balance|billing/i],
+  ['usage-limit', /usage.limit|quota|(?<!rate )limit reached|hit your .*limit|credit balance|billing/i],
   ['auth', /\b40[13]\b|auth|api.key|log ?in|logged in/i],
   ['transient', /\b(408|429|5\d\d)\b|rate.limit|overloaded|server.error|timed? ?out|connect|high demand/i],
 ] as const;

@@ -1,6 +1,5 @@
 /** The status engine: a pure function from what is known and one more signal to what is known then. */
 import type { StatusRules } from '@muster/agents/status-rules';
-import type { State } from '@muster/protocol/states';
 import type { Detail, StatusReport, Verdict } from '@muster/protocol/status';
 import type { Frame } from '@muster/protocol/terminal';
 import { type Conversation, followConversation } from './conversation.ts';
@@ -107,7 +106,10 @@ function exit(known: Knowledge, now: number): Knowledge {
 function hear(rules: StatusRules, known: Knowledge, signal: Signal, now: number): Knowledge {
   const { senses, current } = known;
   if (signal.type === 'frame')
-    return { ...known, senses: hearFrame(rules, senses, signal.frame, current.state, now) };
+    return {
+      ...known,
+      senses: hearFrame(rules, senses, signal.frame, isUntouched(known) ? 'starting' : current.state, now),
+    };
   if (signal.type === 'report') {
     const reading = { claim: signal.state, rule: 'reported', facts: { message: signal.message } };
     const words = tell(senses.words, 'report', reading, now);
@@ -156,13 +158,21 @@ function decide(rules: StatusRules, known: Knowledge, now: number): Knowledge {
     ...known,
     current: { ...current, detail },
     senses,
-    times: timesAfter(known, state, now),
+    times: timesAfter(known, current, now),
     dialogs,
     wakeAt,
   };
 }
 
-function timesAfter({ times, current }: Knowledge, state: State, now: number): Knowledge['times'] {
+/** Nobody has used the agent yet, so a dialog that opens now is a late one of its start-up. */
+function isUntouched({ current, times, senses: { last } }: Knowledge): boolean {
+  return current.state === 'idle' && (times.turn ?? last.typed ?? last.command ?? last.submit) === undefined;
+}
+
+function timesAfter(known: Knowledge, { state, source }: Decision, now: number): Knowledge['times'] {
+  let { times } = known;
+  const { current } = known;
+  if (state === 'question' && source === 'screen' && isUntouched(known)) return { start: times.start };
   if (!isDialog(state) && state !== 'starting' && times.ready === undefined) times = { ...times, ready: now };
   const was = inTurn(current.state) && times.turn !== undefined;
   // A start-up dialog is not a turn.
