@@ -32,6 +32,7 @@ export class FrameFeed {
   #key: Key | undefined;
   #reportSeq = 0;
   #lookedAt = -Infinity;
+  #newsAt = -Infinity;
   #eagerUntil = -Infinity;
   #updatingSince: number | undefined;
 
@@ -49,7 +50,12 @@ export class FrameFeed {
   /** Call after each write to the screen, and after a resize. */
   changed(): void {
     const now = this.#clock.now();
-    if (this.#hasNews()) this.#eagerUntil = now + EAGER.forMs;
+    if (this.#hasNews()) {
+      const isFlood = now < this.#newsAt + EAGER.everyMs;
+      this.#newsAt = now;
+      this.#eagerUntil = now + EAGER.forMs;
+      if (!isFlood) return this.#lookAt(now + SETTLE_MS);
+    }
     const gap = now < this.#eagerUntil ? EAGER.everyMs : THROTTLE_MS;
     this.#lookAt(Math.max(now + SETTLE_MS, this.#lookedAt + gap));
   }

@@ -1,9 +1,6 @@
 /** Whose hooks these are. A nested run of the agent inherits the session's variables, and posts here too. */
 import type { HookReading } from './read-reports.ts';
-import type { Senses } from './senses.ts';
-
-/** From Enter to the prompt's hook, on a slow machine. */
-const PROMPT_HOOK_MS = 10_000;
+import { REACTION_MS, type Senses } from './senses.ts';
 
 export interface Conversation {
   id: string;
@@ -27,7 +24,7 @@ export function followConversation(
     return { id, transcript: transcript ?? current.transcript, left: left || (current.left && !back) };
   }
   // A nested run starts from a tool, by which time the agent's own conversation has spoken in this turn.
-  const prompted = rule?.conversation === 'prompt' && submit > hook && now - submit < PROMPT_HOOK_MS;
+  const prompted = rule?.conversation === 'prompt' && submit > hook && now - submit < REACTION_MS;
   const moved = !current || current.left || rule?.conversation === 'switch' || prompted;
   return moved && !left ? { id, transcript: transcript ?? null } : 'foreign';
 }

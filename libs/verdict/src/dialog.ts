@@ -96,5 +96,5 @@ function askFor({ subject, facts }: Pick<Dialog, 'subject' | 'facts'>, asks: Fac
 }
 
 function subjectOf(facts: Facts | undefined): string {
-  return (facts?.command ?? facts?.question ?? '').replace(/\s+/g, '');
+  return (facts?.command ?? facts?.question ?? '').replace(/\s+|…$/g, '');
 }

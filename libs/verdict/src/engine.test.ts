@@ -135,6 +135,13 @@ describe('no signal is trusted for ever', () => {
     );
   });
 
+  test('a turn that starts and ends between two frames still gives a new result', () => {
+    const flash: CastEvent = [10.1, 'o', title(0, '◐ Build')[2] + title(0, '✳ Build')[2]];
+    const { states, changes } = claude(noHooks([...TURN, ...end(3)]), [10, 'i', '\r'], flash);
+    expect(states).toBe('idle working done done');
+    expect(changes[3]?.t).toBeCloseTo(10.1, 1);
+  });
+
   test('five minutes of nothing but a spinner is quiet, and progress ends that', () => {
     const events = [...TURN, ...repeat(2, 320, spinning)];
     const verdictAt = (duration: number, ...more: CastEvent[]) =>

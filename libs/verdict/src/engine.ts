@@ -6,7 +6,7 @@ import { type Conversation, followConversation } from './conversation.ts';
 import { dialogDetail, resultDetail } from './detail.ts';
 import { announce, type Dialogs, followDialog, noDialog } from './dialog.ts';
 import { readHook } from './read-reports.ts';
-import { hearFrame, hearHook, NO_SENSES, type Senses, tell } from './senses.ts';
+import { hearFrame, hearHook, hearMissedStart, NO_SENSES, type Senses, tell } from './senses.ts';
 import { type Case, type Decision, weigh, withoutStale } from './weigh.ts';
 import { inTurn, isDialog } from './words.ts';
 
@@ -76,7 +76,12 @@ export function changeOccupant(
 export function advance(rules: StatusRules, known: Knowledge, signal: Signal, now: number): Knowledge {
   if (signal.type === 'seen') return { ...known, current: { ...known.current, seen: true } };
   if (signal.type === 'exit') return exit(known, now);
-  const heard = hear(rules, known, signal, now);
+  const heard = hear(
+    rules,
+    signal.type === 'frame' ? catchUp(rules, known, signal.frame, now) : known,
+    signal,
+    now,
+  );
   // A hook that comes after the end can still name the conversation.
   if (known.current.state === 'exited') return { ...known, conversation: heard.conversation };
   return decide(rules, heard, now);
@@ -101,6 +106,14 @@ function exit(known: Knowledge, now: number): Knowledge {
     dialogs: { asks: [] },
     wakeAt: undefined,
   };
+}
+
+function catchUp(rules: StatusRules, known: Knowledge, frame: Frame, now: number): Knowledge {
+  const { state } = known.current;
+  if (inTurn(state) || state === 'exited') return known;
+  const senses = hearMissedStart(rules, known.senses, frame, state, now);
+  const started = senses && decide(rules, { ...known, senses }, now);
+  return started?.current.state === 'working' ? started : known;
 }
 
 function hear(rules: StatusRules, known: Knowledge, signal: Signal, now: number): Knowledge {

@@ -53,7 +53,11 @@ export function readOsc7501(rules: StatusRules, reports: Report[], state: State)
 }
 
 /** A title that no rule knows leaves the word to the progress bar, OSC 9;4. */
-export function readTitle(rules: StatusRules, { title, reports }: Frame, state: State): Reading {
+export function readTitle(
+  rules: StatusRules,
+  { title, reports }: Pick<Frame, 'title' | 'reports'>,
+  state: State,
+): Reading {
   const rule = rules.title.find((each) => holdsIn(each, state) && firstMatch(each.match, title));
   if (rule) return { claim: rule.state, rule: rule.id, weak: rule.weak };
   const progress = reports.findLast(({ code, data }) => code === 9 && data.startsWith('4;'))?.data[2];

@@ -13,6 +13,8 @@ const ECHO_MS = 300;
 export const SAME_ENDING_MS = 1500;
 /** A screen that no rule knows for less than this was being redrawn. */
 export const REDRAW_MS = 300;
+/** From Enter to an agent's first sign of the turn, on a slow machine. */
+export const REACTION_MS = 10_000;
 /** Timers and spinners move without any progress. */
 const MOTION = /\d[\d.]*\s?m?[hms]\b|[^\p{L}\p{N}]+/gu;
 
@@ -96,6 +98,30 @@ export function hearFrame(
     dialogShown: screen.claim === 'unknown' ? before.dialogShown : isDialog(screen.claim),
     topic: readTopic(rules, frame.title) ?? (frame.title ? null : before.topic),
   };
+}
+
+/** A turn can start and end between two frames. Its reports are still in the second, and this hears the start. */
+export function hearMissedStart(
+  rules: StatusRules,
+  before: Senses,
+  frame: Frame,
+  state: State,
+  now: number,
+): Senses | undefined {
+  if (now - (before.last.submit ?? -Infinity) > REACTION_MS) return undefined;
+  const reports = frame.reports.filter(({ seq }) => seq > before.frame.reportSeq);
+  const titles = reports.filter(({ code }) => code === 0 || code === 2).map(({ data }) => data);
+  const readings = {
+    osc7501: reports.flatMap((report) => readOsc7501(rules, [report], state) ?? []),
+    title: titles.map((title) => readTitle(rules, { title, reports: [] }, state)),
+  };
+  for (const source of ['osc7501', 'title'] as const) {
+    const start = readings[source].find(({ claim }) => claim === 'working');
+    // With no word from the screen, the result that it shows next counts as new.
+    if (start && start.claim !== readings[source].at(-1)?.claim)
+      return { ...before, words: tell({ ...before.words, screen: undefined }, source, start, now) };
+  }
+  return undefined;
 }
 
 export function hearHook(before: Senses, reading: Reading | undefined, now: number): Senses {

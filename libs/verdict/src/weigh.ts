@@ -1,7 +1,7 @@
 /** Weighs the signals' words against each other. None is trusted alone for ever. */
 import type { StatusRules } from '@muster/agents/status-rules';
 import type { State } from '@muster/protocol/states';
-import { REDRAW_MS, SAME_ENDING_MS, type Senses } from './senses.ts';
+import { REACTION_MS, REDRAW_MS, SAME_ENDING_MS, type Senses } from './senses.ts';
 import { inTurn, isDialog, isOutcome, isShown, listOf, type Source, type Word, type Words } from './words.ts';
 
 /** How long each doubt lasts, in milliseconds. */
@@ -20,8 +20,6 @@ const WAIT = {
   stillResult: 5000,
   /** The same for a bare input box, which is all that a stalled answer may show. */
   stillPrompt: 30_000,
-  /** For an agent to react to a prompt. */
-  reaction: 10_000,
   /** For more output from a program that has no better signal. */
   silence: 2000,
   /** For a program to draw its first screen, which is no work. */
@@ -77,7 +75,7 @@ export function withoutStale({ senses, due }: Case): Words {
       return word;
     // A dialog that no rule knows can leave the input box showing.
     if (screen.claim === 'ready' && isDialog(word.claim)) return word;
-    const wait = word.source === 'keys' ? WAIT.reaction : patience(senses);
+    const wait = word.source === 'keys' ? REACTION_MS : patience(senses);
     return due(Math.max(word.at, last.frame ?? 0) + wait) ? { ...word, stale: true } : word;
   });
   return Object.fromEntries(checked.map((word) => [word.source, word]));

@@ -20,6 +20,7 @@ export const codexRules = StatusRules.parse({
       match: r`${CHOICE}[^]*${wrapped('esc to cancel')}.*(?:\n  .*){0,2}\z`,
       detail: [
         r`^  (?<question>(?:Would you like to|Do you want to|Allow the) [^?]{0,300}\?)`,
+        r`^  Destination:\s+(?<command>.+)`,
         r`^  \$ (?<command>.*(?:\n  .+)*)`,
       ],
     },

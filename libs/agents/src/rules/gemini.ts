@@ -15,14 +15,14 @@ export const geminiRules = StatusRules.parse({
       id: 'question-dialog',
       state: 'question',
       match: r`^│ (?:Answer Questions|.*Enter a custom value|Enter to (?:select|submit) ·)${LAST_BOX}`,
-      detail: [r`^│ Answer Questions.*\n(?:│ *│\n)*(?<question>(?:│ +\S.*\S *│\n)+?)│(?: *│| [● ] 1\.)`],
+      detail: [r`^(?<question>(?:│ (?!Answer Questions)\S.*│\n){1,9}?)(?:│ *▲? *│\n)*│ [● ] 1\.`],
     },
     {
       id: 'permission-dialog',
       state: 'permission',
       match: r`^│ [● ] \d\. (?:Allow once|${wrapped('No, suggest changes')})${LAST_BOX}`,
       detail: [
-        r`^│ \? +(?<tool>\S+) +(?<command>.*\S) +│`,
+        r`^│ \? +(?<tool>Shell|\S+) *(?<command>\S.*?) +│`,
         r`^│ \? +Shell .*\n(?:│ *│\n)*│ ╭.*\n(?<command>(?:│ │.*\n)+)`,
         r`^│ (?<question>(?:Allow|Apply|Do you want) .*\?)`,
       ],
@@ -47,6 +47,14 @@ export const geminiRules = StatusRules.parse({
       where: 'above-prompt',
       weak: true,
       match: r`^✕ \[?(?<message>(?:.|\n(?=  \S))*?)(?:\]$|$(?!\n  \S))${LAST_MESSAGE}`,
+    },
+    {
+      // In a small terminal, this advice is all that is left of an error.
+      id: 'error-advice',
+      state: 'error',
+      where: 'above-prompt',
+      weak: true,
+      match: r`${wrapped('full for full details')}${LAST_MESSAGE}`,
     },
     {
       id: 'cancelled-line',

@@ -7,7 +7,7 @@ const LAST_MESSAGE = r`(?![^]*^ {1,6}[▣┃])`;
 
 export const opencodeRules = StatusRules.parse({
   prompt: r`^(?<draft>(?: *┃.*\n)+) *┃  \S.*\n *╹▀.*`,
-  notDraft: r`^ *┃(?:  Ask anything.*)?|(?<=\S| ┃) {12,}\S.*`,
+  notDraft: r`^ *┃(?:  Ask anything… "[^"]*"?)?|(?<=\S| ┃) {12,}\S.*`,
   screen: [
     {
       id: 'permission-dialog',
