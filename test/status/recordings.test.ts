@@ -1,6 +1,17 @@
+import type { Cast } from '@muster/verdict/cast';
 import { describe, expect, test } from 'vitest';
 import { lateHooks, paced, rechunked } from './perturb.ts';
-import { changesIn, load, MODES, quantile, RECORDINGS, score, without, withoutOsc } from './score.ts';
+import {
+  changesIn,
+  load,
+  MODES,
+  quantile,
+  RECORDINGS,
+  recordingsFor,
+  score,
+  without,
+  withoutOsc,
+} from './score.ts';
 
 const casts = new Map(await Promise.all(RECORDINGS.map(async (name) => [name, await load(name)] as const)));
 const castOf = (name: string) => casts.get(name)!;
@@ -8,15 +19,13 @@ const castOf = (name: string) => casts.get(name)!;
 /** The agent itself drew the result 0.63 s after its label, and the throttle adds the rest. */
 const KNOWN_LATE = ['opencode/plain: done was 0.81 s late'];
 
-function scores(change: (typeof MODES)['no hooks'], skip = /^$/) {
-  const all = RECORDINGS.filter((name) => !skip.test(name)).map((name) => ({
-    name,
-    ...score(change(castOf(name))),
-  }));
-  const faults = all.flatMap(({ name, faults: found }) => found.map((fault) => `${name}: ${fault}`));
+function scores(change: (cast: Cast) => Cast, names = RECORDINGS) {
+  const all = names.map((name) => ({ name, ...score(change(castOf(name))) }));
+  const faultsOf = (some: typeof all) =>
+    some.flatMap(({ name, faults }) => faults.map((fault) => `${name}: ${fault}`));
   return {
-    faults,
-    wrong: faults.filter((fault) => fault.includes(': said ')),
+    faults: faultsOf(all),
+    wrong: faultsOf(all.filter(({ wrong }) => wrong)),
     delays: all.flatMap(({ delays }) => delays),
   };
 }
@@ -27,15 +36,14 @@ test.each([
   ['no hooks', KNOWN_LATE],
   ['no hooks and no OSC 7501', KNOWN_LATE],
 ] as const)('with %s, each recording gets the right states, on time', (mode, allowed) => {
-  // An agent that speaks OSC 7501 gives up its title, so taking those reports away leaves what no user has.
-  const { faults, delays } = scores(MODES[mode], mode.includes('7501') ? /osc7501/ : undefined);
+  const { faults, delays } = scores(MODES[mode], recordingsFor(mode));
   expect(faults).toEqual(allowed);
   expect(quantile(delays, 0.5)).toBeLessThanOrEqual(0.1);
   expect(quantile(delays, 0.95)).toBeLessThanOrEqual(0.4);
 });
 
 describe('the states stay right', () => {
-  const changes: Record<string, (typeof MODES)['no hooks']> = {
+  const changes: Record<string, (cast: Cast) => Cast> = {
     'when reads are cut anywhere': (cast) => rechunked(cast, 1, 30),
     'when reads are cut anywhere, with no hooks': (cast) => rechunked(without(cast, 'h'), 2, 30),
     'when hooks are late': (cast) => lateHooks(cast, 3, 300),
@@ -48,6 +56,23 @@ describe('the states stay right', () => {
 });
 
 describe.each(['every signal', 'no hooks and no OSC 7501'] as const)('with %s', (mode) => {
+  test('a dialog keeps one id, however the reads are cut, and the next has another', () => {
+    for (const [name, cast] of casts) {
+      const dialogs = changesIn(rechunked(MODES[mode](cast), 4)).flatMap(
+        ({ detail }) => detail?.dialog ?? [],
+      );
+      const labelled = cast.events.filter(
+        ([, kind, text]) => kind === 'm' && /permission|question/.test(text),
+      );
+      // Gemini shows its second dialog for a moment before the first.
+      const inRow = name === 'gemini/two-dialogs' ? 3 : 2;
+      expect([name, new Set(dialogs).size]).toEqual([
+        name,
+        name.endsWith('two-dialogs') ? inRow : labelled.length,
+      ]);
+    }
+  });
+
   const BUILD = 'sleep 4 && touch build.log';
   const DATABASES = expect.arrayContaining(['Postgres', 'SQLite']);
   test.each([

@@ -48,14 +48,19 @@ export const MODES = {
   'no hooks and no OSC 7501': (cast: Cast) => withoutOsc(without(cast, 'h'), '7501'),
 };
 
+/** An agent that speaks OSC 7501 gives up its title, so taking those reports away leaves what no user has. */
+export function recordingsFor(mode: string) {
+  return RECORDINGS.filter((name) => !(mode.includes('7501') && name.includes('osc7501')));
+}
+
 interface Step {
   t: number;
   state: string;
 }
 
-/** Leaves out `starting`, and an `idle` that a start-up dialog shows to have been premature. */
+/** Leaves out `starting`, the next of two dialogs in a row, and an `idle` that a start-up dialog shows to have been premature. */
 function steps(all: Step[]) {
-  const started = all.filter(({ state }) => state !== 'starting');
+  const started = all.filter(({ state }, index) => state !== 'starting' && state !== all[index - 1]?.state);
   return started.filter(
     ({ state }, index) => index > 0 || state !== 'idle' || started[1]?.state !== 'question',
   );
@@ -66,8 +71,11 @@ export function score(cast: Cast) {
   const labels = steps(cast.events.filter(([, kind]) => kind === 'm').map(([t, , state]) => ({ t, state })));
   const verdicts = steps(changesIn(without(cast, 'm')));
   const [wanted, said] = [labels, verdicts].map((list) => list.map(({ state }) => state).join(' '));
-  if (wanted !== said) return { faults: [`said "${said}", not "${wanted}"`], delays: [] };
-  const timed = labels.map(({ t, state }, index) => ({ state, delay: verdicts[index]!.t - t }));
+  if (wanted !== said) return { faults: [`said "${said}", not "${wanted}"`], wrong: true, delays: [] };
+  const timed = labels.map(({ t, state }, index) => ({
+    state,
+    delay: Math.round((verdicts[index]!.t - t) * 1000) / 1000,
+  }));
   // When exactly an agent has finished starting is a matter of taste.
   const judged = timed.filter(({ state, delay }, index) => !(state === 'idle' && index < 2 && delay < LATE));
   const faults = judged
@@ -75,7 +83,7 @@ export function score(cast: Cast) {
     .map(
       ({ state, delay }) => `${state} was ${Math.abs(delay).toFixed(2)} s ${delay > 0 ? 'late' : 'early'}`,
     );
-  return { faults, delays: judged.map(({ delay }) => Math.max(0, delay)) };
+  return { faults, wrong: false, delays: judged.map(({ delay }) => Math.max(0, delay)) };
 }
 
 export function quantile(values: number[], share: number) {

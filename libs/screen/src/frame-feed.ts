@@ -113,7 +113,8 @@ export class FrameFeed {
     this.#updatingSince = undefined;
     this.#lookedAt = now;
     const frame = this.frame();
-    const change = compare(this.#last?.frame, frame);
+    // A title that changed and changed back is news too.
+    const change = this.#newsAt >= (this.#last?.time ?? 0) ? 'real' : compare(this.#last?.frame, frame);
     if (change === 'same') return;
     const due = (this.#last?.time ?? -Infinity) + ANIMATION_MS;
     if (change === 'animation' && now < due && now >= this.#eagerUntil) this.#lookAt(due);

@@ -11,10 +11,10 @@ const MAX_ASKS = 8;
 export interface Dialog {
   id: string;
   openedAt: number;
-  /** What the screen says is asked, without the white space that wrapping changes. */
-  subject: string;
+  /** What the screen has said of it. */
+  shown: Facts;
   facts: Facts;
-  /** It has left the screen. */
+  /** It has left the screen, or a key has just been pressed that may have answered it. */
   answered?: boolean;
 }
 
@@ -31,7 +31,7 @@ export function announce(dialogs: Dialogs, ask: Facts): Dialogs {
 
 export function noDialog({ open, asks }: Dialogs, state: State): Dialogs {
   if (!inTurn(state)) return { asks: [] };
-  const answered = open && askFor(open, asks);
+  const answered = open && askFor(open.shown, asks);
   return { asks: asks.filter((ask) => ask !== answered) };
 }
 
@@ -49,10 +49,10 @@ export function followDialog(
   if (open && closedAt > open.openedAt && !shown && !announced)
     return { ...before, open: { ...open, answered: true } };
 
-  const subject = subjectOf(shown);
-  const same = open && !isNext(open, subject, senses, due) ? open : undefined;
+  const same = open && !isNext(open, shown, senses, due) ? open : undefined;
   const { asks } = same ? before : noDialog(before, 'working');
-  const ask = askFor({ subject, facts: shown ?? {} }, asks);
+  const seen = merged([shown, same?.shown]);
+  const ask = askFor(seen, asks);
   const said = [report, osc7501].map((word) =>
     isDialog(word?.claim) ? { message: word.facts?.message } : {},
   );
@@ -62,7 +62,8 @@ export function followDialog(
     open: {
       id: same?.id ?? Math.max(Math.floor(now), parseInt(open?.id ?? '0', 36) + 1).toString(36),
       openedAt,
-      subject: subject || (same?.subject ?? ''),
+      shown: seen,
+      answered: answeredAt(senses) > openedAt,
       // A hook has the whole text. The screen has the options as they are numbered.
       facts: merged([{ options: shown?.options }, ask, shown, same?.facts, ...said]),
     },
@@ -71,30 +72,45 @@ export function followDialog(
 
 function isNext(
   open: Dialog,
-  subject: string,
-  { words, last }: Senses,
+  shown: Facts | undefined,
+  senses: Senses,
   due: (time: number) => boolean,
 ): boolean {
+  const { words, last } = senses;
   const { openedAt } = open;
   if ((last.closed ?? 0) > openedAt || (words.report?.at ?? 0) > openedAt) return true;
   // After a resize, more or less of the same text may fit.
   const redrawn = (last.resize ?? 0) > Math.max(openedAt, (last.frame ?? 0) - ANSWER_MS);
-  if (subject && open.subject && subject !== open.subject && !redrawn) return true;
-  const answered = Math.max(last.enter ?? 0, last.escape ?? 0);
-  return answered > openedAt && due(answered + ANSWER_MS);
+  const differs = (['command', 'question'] as const).some((fact) => {
+    const [now, before] = [bare(shown?.[fact]), bare(open.shown[fact])];
+    // In a short terminal, the start of a question scrolls away when its list grows.
+    const cut = fact === 'question' && before.endsWith(now);
+    return now && before && now !== before && !cut;
+  });
+  return (differs && !redrawn) || (answeredAt(senses) > openedAt && due(answeredAt(senses) + ANSWER_MS));
+}
+
+function answeredAt({ last }: Senses): number {
+  return Math.max(last.enter ?? 0, last.escape ?? 0);
 }
 
 /** Hooks can announce several dialogs ahead, so an ask counts only if it fits what the screen shows. */
-function askFor({ subject, facts }: Pick<Dialog, 'subject' | 'facts'>, asks: Facts[]): Facts | undefined {
-  if (!subject) return asks.at(-1);
+function askFor(shown: Facts, asks: Facts[]): Facts | undefined {
+  const subject = subjectOf(shown);
   const [only] = asks.length === 1 ? asks : [];
+  if (!subject) return asks.at(-1);
   return (
     asks.findLast((ask) => subjectOf(ask) === subject) ??
     asks.findLast((ask) => subjectOf(ask).includes(subject)) ??
-    (only && !only.question && (!facts.command || facts.command === only.command) ? only : undefined)
+    (shown.command || only?.question ? undefined : only)
   );
 }
 
-function subjectOf(facts: Facts | undefined): string {
-  return (facts?.command ?? facts?.question ?? '').replace(/\s+|…$/g, '');
+function subjectOf({ command, question }: Facts): string {
+  return bare(command ?? question);
+}
+
+/** Without what wrapping and cutting change. */
+function bare(text = ''): string {
+  return text.replace(/\s+|…$/g, '');
 }

@@ -47,7 +47,7 @@ export interface Case {
 export function weigh(given: Case): Decision {
   const { current, senses } = given;
   const words = listOf(senses.words).filter((word) => word.source !== 'output' && word.claim !== 'unknown');
-  const { report, screen } = senses.words;
+  const { report } = senses.words;
   if (report && words.every(({ at }) => at <= report.at)) return by(report);
   const heard = words.filter((word) => word !== report && !word.stale);
   const working = heard.filter((word) => word.claim === 'working' && !isOverruled(word, heard, given));
@@ -55,8 +55,7 @@ export function weigh(given: Case): Decision {
   const startingUp = given.times.ready === undefined;
   // Agents call the question of trust a permission, but nothing that they want to do waits on it.
   if (dialog) return by(dialog, startingUp && dialog.source === 'osc7501' ? 'question' : undefined);
-  const mayBeRedrawing = isDialog(current.state) && senses.dialogShown && screen?.claim === 'unknown';
-  if (mayBeRedrawing && !given.due(screen.at + REDRAW_MS)) return current;
+  if (isRedrawingDialog(given)) return current;
   const busy = working.find((word) => isBelieved(word, given));
   if (busy) return by(busy);
   if (goesByOutput(words, given)) return byOutput(given);
@@ -119,6 +118,14 @@ function openDialog(heard: Word[], working: Word[], { senses, times, due }: Case
       due((isShown(word) ? word.at : Math.max(word.at, senses.last.frame ?? 0)) + WAIT.dialog)
     );
   });
+}
+
+/** A dialog that gave way to a screen which no rule knows may be back. After a resize that takes longer. */
+function isRedrawingDialog({ senses: { words, last, dialogShown }, current, due }: Case): boolean {
+  if (!isDialog(current.state) || !dialogShown || words.screen?.claim !== 'unknown') return false;
+  const resized =
+    (last.resize ?? 0) > Math.max(last.enter ?? 0, last.escape ?? 0, words.screen.at - WAIT.dialog);
+  return !due(words.screen.at + (resized ? WAIT.dialog : REDRAW_MS));
 }
 
 /** Whether "working" has outlasted the flashes that an agent is known for. */

@@ -35,16 +35,14 @@ runService(
         'status.look': ({ id }) => lookAt(trackers, id),
       },
       state: () =>
-        trackers
-          .all()
-          .map(({ id, name, status: { agent, state, source, rule } }) => ({
-            id,
-            name,
-            agent,
-            state,
-            source,
-            rule,
-          })),
+        trackers.all().map(({ id, name, status: { agent, state, source, rule } }) => ({
+          id,
+          name,
+          agent,
+          state,
+          source,
+          rule,
+        })),
       gauges: () => ({ sessions: trackers.all().length }),
     };
   }),

@@ -6,7 +6,8 @@ const r = String.raw;
 const CHOICE = r`^ *› \d+\. .*(?![^]*^›)`;
 
 export const codexRules = StatusRules.parse({
-  prompt: r`^›(?! \d+\. )(?<draft>.*(?:\n  .+)*)(?=${LAST_ITEM})`,
+  // The box has rules around it when Codex does not know the terminal's colours.
+  prompt: r`^(?:─+\n)?›(?! \d+\. )(?<draft>.*(?:\n  .+)*)(?:\n─+)?(?=${LAST_ITEM})`,
   notDraft: r`^ Ask Codex to do anything$`,
   screen: [
     {
