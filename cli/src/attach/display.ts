@@ -47,14 +47,14 @@ export class Display {
 
   write(output: Uint8Array | string): void {
     const lead = Buffer.from(this.#lead);
-    const bytes = Buffer.concat([
-      lead,
-      this.#held,
-      typeof output === 'string' ? Buffer.from(output) : output,
-    ]);
+    const fresh =
+      typeof output === 'string'
+        ? Buffer.from(output)
+        : Buffer.from(output.buffer, output.byteOffset, output.length);
+    const bytes = lead.length + this.#held.length > 0 ? Buffer.concat([lead, this.#held, fresh]) : fresh;
     const { end, title } = this.#follow(bytes, lead.length);
     this.#lead = '';
-    this.#held = bytes.subarray(end);
+    this.#held = Buffer.from(bytes.subarray(end));
     this.out.write(bytes.subarray(0, end));
     this.#title = title ?? this.#title;
     if (title !== undefined && this.#badge) this.#writeTitle();
