@@ -5,7 +5,8 @@ import { loadRegistry } from '@muster/agents/registry';
 import type { Context } from '@muster/bus/context';
 import type { Agent } from '@muster/protocol/agents';
 import type { Input, Output } from '@muster/protocol/catalog';
-import { type Env, loginEnvironment } from './environment.ts';
+import { loginEnvironment } from '@muster/system/login';
+import type { Env } from './environment.ts';
 
 function hooksOf({ hooks, env: own }: Manifest, env: Env): Agent['hooks'] {
   if (hooks === 'none') return 'none';

@@ -5,7 +5,8 @@ import type { Context } from '@muster/bus/context';
 import { MusterError } from '@muster/protocol/errors';
 import type { Program } from '@muster/protocol/sessions';
 import { which } from '@muster/system/files';
-import { type Env, shellOf } from './environment.ts';
+import { shellOf } from '@muster/system/login';
+import type { Env } from './environment.ts';
 
 export interface Plan extends LaunchPlan {
   /** The program as it is stored: with the agent's exact id, and no prompt. */
