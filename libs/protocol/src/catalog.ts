@@ -5,6 +5,7 @@
 import type { z } from 'zod';
 import { attachOperations } from './attach.ts';
 import { agentOperations } from './agents.ts';
+import { notifyEvents, notifyOperations, notifyViews } from './notify.ts';
 import { recordOperations } from './record.ts';
 import { drivingEvents, drivingOperations, drivingViews } from './driving.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
@@ -15,6 +16,7 @@ import { terminalOperations, terminalViews } from './terminal.ts';
 export const operations = {
   ...agentOperations,
   ...attachOperations,
+  ...notifyOperations,
   ...recordOperations,
   ...drivingOperations,
   ...sessionOperations,
@@ -25,6 +27,7 @@ export const operations = {
 
 export const events = {
   ...drivingEvents,
+  ...notifyEvents,
   ...sessionEvents,
   ...statusEvents,
   ...supervisorEvents,
@@ -32,6 +35,7 @@ export const events = {
 
 export const views = {
   ...drivingViews,
+  ...notifyViews,
   ...sessionViews,
   ...statusViews,
   ...terminalViews,
