@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { watchView } from '@muster/bus/views';
 import { claudeDialog, claudeScreen } from '@muster/verdict/testing';
 import { describe, expect } from 'vitest';
+import { Changes } from '../rig/changes.ts';
 import { REPOSITORY } from '../rig/paths.ts';
 import type { Rig } from '../rig/rig.ts';
 import { test } from '../rig/test.ts';
@@ -181,6 +183,21 @@ test('an agent started by hand in a shell gets its rules, and leaves a shell beh
     id,
     ({ agent, state, needsYou }) => agent === null && state === 'idle' && !needsYou,
   );
+});
+
+test('a program that ends in a shell takes its reports with it', async ({ rig }) => {
+  rig.program('job', String.raw`printf '\033]7501;state=blocked\007'; read answer`);
+  const id = await rig.launch('--cwd', rig.cwd);
+  await rig.type(id, 'job\r');
+  await rig.waitForState(id, 'question');
+  const changes = new Changes();
+  const terminals = watchView(await rig.bus(), 'terminals', () => changes.notify());
+  await changes.until(
+    () => terminals.records.get(id)?.foreground,
+    () => 'the job to be in the foreground',
+  );
+  await rig.type(id, '\x03');
+  await rig.waitForState(id, 'idle');
 });
 
 test("a user's slow pattern is set aside, other sessions go on, and an edit brings the rules back", async ({

@@ -180,6 +180,11 @@ describe('dialogs', () => {
     expect(third).toBeUndefined();
   });
 
+  test('one loses its id as soon as a key may have answered it', () => {
+    const { known } = play(claudeRules, [...ASKING, [5, 'i', '\r']], { duration: 5.01 });
+    expect(known.current).toMatchObject({ state: 'permission', detail: { dialog: undefined } });
+  });
+
   test('a hook that announces the next does not change what the open one asks', () => {
     const found = dialogs(hook(3, 'PermissionRequest', bash('make && rm -r /srv')));
     expect(found.map(({ command }) => command)).toEqual(['make']);
@@ -194,6 +199,16 @@ describe('dialogs', () => {
       text: 'Bash: make make install',
       command: 'make\nmake install',
     });
+  });
+
+  test('one that is held back while the user types counts from then, as the kind that its hook names', () => {
+    const waiting = [
+      title(2, '✳ Build'),
+      draw(2, claudeScreen(['❯ Build it', '  Waiting for permission…'], [], 'and')),
+    ];
+    const ask = hook(1.9, 'PreToolUse', { tool_name: 'AskUserQuestion' });
+    expect(claude(noHooks(TURN), waiting).states).toBe('idle working permission');
+    expect(claude(TURN, ask, waiting).states).toBe('idle working question');
   });
 
   test('one that opens late in the start-up is noticed, and its answer is no turn', () => {

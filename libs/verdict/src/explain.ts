@@ -8,7 +8,7 @@ const HOOK_MS = 5000;
 /** For the rules that are the engine's own, and no manifest's. */
 const REASONS: Record<string, string> = {
   started: 'The program has started, and no signal says yet that it is ready',
-  'agent-left': 'The agent has ended, and the shell is back',
+  'agent-left': 'What ran in the shell has ended',
   exit: 'The program has ended',
   reported: 'The program reported it, and nothing has changed since',
   output: 'The program is printing, and has no better signal',

@@ -17,7 +17,7 @@ export interface ScreenReading extends Reading {
   selected?: number;
 }
 
-type View = Pick<Frame, 'lines' | 'dim' | 'cols'>;
+type View = Pick<Frame, 'lines' | 'dim' | 'cols' | 'cursor'>;
 
 /** What the screen alone says. `state` is the session's, since some rules hold only in some states. */
 export function readScreen(rules: StatusRules, frame: View, state: State): ScreenReading {
@@ -51,8 +51,14 @@ export function readScreen(rules: StatusRules, frame: View, state: State): Scree
 function draftOf(rules: StatusRules, frame: View, box: RegExpExecArray, top: number): string {
   const first = top + box.input.slice(0, box.index).split('\n').length - 1;
   const last = first + box[0].split('\n').length - 1;
+  const { cursor } = frame;
   const faint = frame.dim
     .filter(([row]) => row >= first && row <= last)
+    // A cursor that the agent draws itself makes the first letter of a suggestion bright.
+    .map(
+      ([row, from, to]) =>
+        [row, row === cursor.row && from === cursor.col + 1 ? cursor.col : from, to] as const,
+    )
     .map(([row, from, to]) => frame.lines[row]?.slice(from, to).trim() ?? '');
   const typed = box.groups?.['draft'] ?? '';
   const bare = rules.notDraft === undefined ? typed : typed.replace(regex(rules.notDraft), '');

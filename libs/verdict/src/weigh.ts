@@ -106,8 +106,9 @@ function isOverruled(word: Word, heard: Word[], { senses, times }: Case): boolea
 function openDialog(heard: Word[], working: Word[], { senses, times, due }: Case): Word | undefined {
   const contradicted = working.some(isShown);
   const { screen } = senses.words;
-  if (screen && isDialog(screen.claim) && !(screen.weak && contradicted)) return screen;
-  return heard.find((word) => {
+  const shown = isDialog(screen?.claim) ? screen : undefined;
+  if (shown && !shown.weak) return shown;
+  const announced = heard.find((word) => {
     if (word === screen || !isDialog(word.claim)) return false;
     if (word.source === 'hook' && word.at < (times.end ?? -Infinity) + SAME_ENDING_MS) return false;
     const over = (other: Word): boolean =>
@@ -118,6 +119,7 @@ function openDialog(heard: Word[], working: Word[], { senses, times, due }: Case
       due((isShown(word) ? word.at : Math.max(word.at, senses.last.frame ?? 0)) + WAIT.dialog)
     );
   });
+  return announced ?? (contradicted ? undefined : shown);
 }
 
 /** A dialog that gave way to a screen which no rule knows may be back. After a resize that takes longer. */

@@ -13,6 +13,7 @@ import {
   verdictOf,
 } from '@muster/verdict/engine';
 import { maskedDetail } from '@muster/verdict/mask';
+import { inTurn } from '@muster/verdict/words';
 import type { Checkpoint } from './checkpoint.ts';
 import type { Recipient } from './intake.ts';
 import type { Rulebook } from './rulebook.ts';
@@ -42,6 +43,7 @@ export class Tracker implements Recipient {
   #time: number;
   #revision = -1;
   #watched = false;
+  #hadForeground = false;
   #timer: { at: number; handle: NodeJS.Timeout } | undefined;
   #saved: { gist: string; done: Promise<void> };
 
@@ -108,7 +110,12 @@ export class Tracker implements Recipient {
       return this.goLive();
     }
     const agent = this.launched ?? this.shared.rulebook.recognise(foreground);
-    if (agent !== this.#agent) this.#known = changeOccupant(this.#known, agent !== null, Date.now());
+    // A program that is killed never takes back what it reported.
+    const abandoned =
+      !agent && this.#hadForeground && !foreground && inTurn(this.#known.senses.words.osc7501?.claim);
+    this.#hadForeground = foreground !== null;
+    if (agent !== this.#agent || abandoned)
+      this.#known = changeOccupant(this.#known, agent !== null, Date.now());
     this.#agent = agent;
     this.#watched = viewers > 0;
     if (this.#mode === 'live') this.signal({ type: 'time' });

@@ -61,12 +61,13 @@ export const claudeRules = StatusRules.parse({
       detail: [r`^─+\n+ *(?<question>\S.*)`, r`(?<options>(?:^   \S.*\n)*^ ❯ .*(?:\n   \S.*)*)`],
     },
     {
+      // It stands in for a dialog while the user is typing.
       id: 'permission-pending',
       state: 'permission',
       where: 'above-prompt',
       during: IN_TURN,
       weak: true,
-      match: r`^(?:  ⎿\s+|\S )Waiting for permission….*${LAST_ITEM}`,
+      match: r`^  Waiting for permission….*${LAST_ITEM}`,
     },
     { id: 'interrupt-hint', state: 'working', where: 'below-prompt', match: '(?:^  |· )esc to int' },
     {
@@ -87,7 +88,7 @@ export const claudeRules = StatusRules.parse({
       state: 'error',
       where: 'above-prompt',
       weak: true,
-      match: r`^(?:[∷●⏺] (?=API Error)|(?:∷|  ⎿)\s+(?=API Error|Invalid API key|Credit balance|Not logged in|You.ve hit your|.{0,24}limit reached))(?<message>.*(?:\n {2,5}\S.*)*)${LAST_RESULT}`,
+      match: r`^(?:[∷●⏺] (?=(?:Please run /login · )?API Error)|(?:∷|  ⎿)\s+(?=API Error|Invalid API key|Credit balance|Not logged in|You.ve hit your|.{0,24}limit reached))(?<message>.*(?:\n {2,5}\S.*)*)${LAST_RESULT}`,
     },
     {
       id: 'finished-line',
@@ -100,7 +101,7 @@ export const claudeRules = StatusRules.parse({
       id: 'empty-transcript',
       state: 'idle',
       weak: true,
-      match: r`^.*Claude Code v\d.*\n.*\n.*${LAST_ITEM.replace(r`\z`, '')}\n─+\n❯(?:\sTry ".*)?\n─`,
+      match: r`^.*Claude Code v\d.*\n.*\n.*(?:\n(?: .*|❯ /clear)?)*\n─+\n❯(?:\sTry ".*)?\n─`,
     },
   ],
   title: [

@@ -18,7 +18,7 @@ export const codexRules = StatusRules.parse({
     {
       id: 'permission-dialog',
       state: 'permission',
-      match: r`${CHOICE}[^]*${wrapped('esc to cancel')}.*(?:\n  .*){0,2}\z`,
+      match: r`\A(?=[^]*${wrapped('esc to cancel')}.*(?:\n  .*){0,2}\z)[^]*${CHOICE}`,
       detail: [
         r`^  (?<question>(?:Would you like to|Do you want to|Allow the) [^?]{0,300}\?)`,
         r`^  Destination:\s+(?<command>.+)`,
