@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { watchView } from '@muster/bus/views';
 import { claudeDialog, claudeScreen } from '@muster/verdict/testing';
 import { describe, expect } from 'vitest';
-import { Changes } from '../rig/changes.ts';
+import { PATIENCE_MS } from '../rig/changes.ts';
 import { REPOSITORY } from '../rig/paths.ts';
+import { waitForTerminal } from '../rig/puppet.ts';
 import type { Rig } from '../rig/rig.ts';
+import { pidsOf } from '../rig/services.ts';
 import { test } from '../rig/test.ts';
 
 const IDLE = claudeScreen([]);
@@ -59,12 +60,11 @@ async function stateEvents(rig: Rig, id: string) {
   return lines.map((line) => JSON.parse(line)).filter(({ session }) => session === id);
 }
 
-async function pidOf(rig: Rig, service: string): Promise<number> {
-  return (await rig.json('services')).find(({ name }: { name: string }) => name === service).pid;
-}
-
+/** Waits for the next process, because a call that the bus hands to the dying one is never answered. */
 async function crashStatus(rig: Rig) {
-  process.kill(await pidOf(rig, 'status'), 'SIGKILL');
+  const { status: pid } = await pidsOf(rig);
+  process.kill(pid!, 'SIGKILL');
+  await expect.poll(async () => (await pidsOf(rig)).status ?? pid, { timeout: PATIENCE_MS }).not.toBe(pid);
 }
 
 /** The verdict once the service has weighed the screen as it is now. */
@@ -131,6 +131,7 @@ describe('hooks', () => {
     await draw(FINISHED);
     await rig.waitForState(id, 'done');
     expect(await rig.ok('explain', id)).toMatch(/done .* finished-line[^]*→ +screen[^]*Hooks are silent/);
+    expect((await rig.muster('doctor')).stdout).toMatch(/The hooks of \S+ are silent/);
     await hook('Notification');
     await Promise.all([rig.ok('ls'), rig.ok('read', id)]);
     expect(await rig.json('explain', id)).toMatchObject({ hooksSilent: false, status: { seen: false } });
@@ -190,12 +191,7 @@ test('a program that ends in a shell takes its reports with it', async ({ rig })
   const id = await rig.launch('--cwd', rig.cwd);
   await rig.type(id, 'job\r');
   await rig.waitForState(id, 'question');
-  const changes = new Changes();
-  const terminals = watchView(await rig.bus(), 'terminals', () => changes.notify());
-  await changes.until(
-    () => terminals.records.get(id)?.foreground,
-    () => 'the job to be in the foreground',
-  );
+  await waitForTerminal(rig, id, ({ foreground }) => foreground !== null);
   await rig.type(id, '\x03');
   await rig.waitForState(id, 'idle');
 });

@@ -61,6 +61,8 @@ const ScreenRule = TitleRule.extend({
    * groups named `tool`, `command`, `question`, `options` and `message`.
    */
   detail: z.array(Pattern).default([]),
+  /** The state stays as it is until the screen has said this for so long. */
+  afterMs: z.int().min(0).max(10_000).optional(),
 });
 
 /** `when` has a pattern for each dotted path. `*` in a path is any item of a list; what is missing is empty. */

@@ -209,6 +209,13 @@ describe('dialogs', () => {
     const ask = hook(1.9, 'PreToolUse', { tool_name: 'AskUserQuestion' });
     expect(claude(noHooks(TURN), waiting).states).toBe('idle working permission');
     expect(claude(TURN, ask, waiting).states).toBe('idle working question');
+    const opened = claude(
+      TURN,
+      osc7501(2, 'state=blocked:kind=permission'),
+      waiting,
+      draw(2.5, claudeDialog('make')),
+    );
+    expect(opened.changes.at(-1)).toMatchObject({ t: expect.closeTo(2.5, 1), rule: 'permission-dialog' });
   });
 
   test('one that opens late in the start-up is noticed, and its answer is no turn', () => {

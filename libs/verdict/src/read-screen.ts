@@ -38,7 +38,14 @@ export function readScreen(rules: StatusRules, frame: View, state: State): Scree
     if (!match) continue;
     const groups = [match, ...rule.detail.map((pattern) => lastMatch(pattern, text))].map((m) => m?.groups);
     const { options, ...facts } = factsOf(groups);
-    const reading = { claim: rule.state, rule: rule.id, weak: rule.weak, facts, draft };
+    const reading = {
+      claim: rule.state,
+      rule: rule.id,
+      weak: rule.weak,
+      afterMs: rule.afterMs,
+      facts,
+      draft,
+    };
     if (!isDialog(rule.state)) return reading;
     const { labels, selected } = numberedChoices(text, frame.cols) ?? plainChoices(options ?? '');
     // A dialog's own lines can look like the input box, unless the rule expects both.

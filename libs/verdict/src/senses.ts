@@ -79,8 +79,8 @@ export function hearFrame(
   // A host that took the terminal over counts from the start again.
   const known = seen.reportSeq < before.frame.reportSeq ? 0 : before.frame.reportSeq;
   const reports = frame.reports.filter(({ seq }) => seq > known);
-  const { claim, rule, weak, facts } = screen;
-  let words = say(before.words, 'screen', { claim, rule, weak, facts }, now);
+  const { claim, rule, weak, afterMs, facts } = screen;
+  let words = say(before.words, 'screen', { claim, rule, weak, afterMs, facts }, now);
   words = say(words, 'title', readTitle(rules, frame, state), now);
   words = say(words, 'osc7501', readOsc7501(rules, reports, state), now);
   // Someone has answered what was reported, or has gone on to the next thing.

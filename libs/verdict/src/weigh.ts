@@ -47,8 +47,9 @@ export interface Case {
 export function weigh(given: Case): Decision {
   const { current, senses } = given;
   const words = listOf(senses.words).filter((word) => word.source !== 'output' && word.claim !== 'unknown');
-  const { report } = senses.words;
+  const { report, screen } = senses.words;
   if (report && words.every(({ at }) => at <= report.at)) return by(report);
+  if (screen?.afterMs && !given.due(screen.at + screen.afterMs)) return current;
   const heard = words.filter((word) => word !== report && !word.stale);
   const working = heard.filter((word) => word.claim === 'working' && !isOverruled(word, heard, given));
   const dialog = openDialog(heard, working, given);

@@ -20,6 +20,7 @@ export interface Reading {
   claim: Claim;
   rule: string;
   weak?: boolean;
+  afterMs?: number;
   facts?: Facts;
 }
 

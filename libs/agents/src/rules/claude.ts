@@ -61,12 +61,13 @@ export const claudeRules = StatusRules.parse({
       detail: [r`^─+\n+ *(?<question>\S.*)`, r`(?<options>(?:^   \S.*\n)*^ ❯ .*(?:\n   \S.*)*)`],
     },
     {
-      // It stands in for a dialog while the user is typing.
+      // It stands in for a dialog just after a key. If no more keys come, the dialog follows in about 0.5 s.
       id: 'permission-pending',
       state: 'permission',
       where: 'above-prompt',
       during: IN_TURN,
       weak: true,
+      afterMs: 600,
       match: r`^  Waiting for permission….*${LAST_ITEM}`,
     },
     { id: 'interrupt-hint', state: 'working', where: 'below-prompt', match: '(?:^  |· )esc to int' },
