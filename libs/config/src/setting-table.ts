@@ -1,4 +1,4 @@
-import { boolean, controlKey, duration, path } from './setting-types.ts';
+import { boolean, controlKey, duration, path, word } from './setting-types.ts';
 
 /** Every setting, with its type, its default and its line of help. */
 export const SETTINGS = {
@@ -9,6 +9,10 @@ export const SETTINGS = {
   'sessions.kill-grace': duration('1m')('3s', 'How long a program gets to end by itself when it is killed'),
   'sessions.keep-ended': duration('3650d')('7d', 'How long an ended session and its output are kept'),
   'sessions.shell': path('', "The shell of a plain `muster run`. Empty uses the caller's SHELL"),
+  'workspaces.agent': word(
+    'auto',
+    'The agent that `muster new` starts. auto takes the first that is installed',
+  ),
 };
 
 export type SettingName = keyof typeof SETTINGS;

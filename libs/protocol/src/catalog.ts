@@ -8,10 +8,12 @@ import { agentOperations } from './agents.ts';
 import { notifyEvents, notifyOperations, notifyViews } from './notify.ts';
 import { recordOperations } from './record.ts';
 import { drivingEvents, drivingOperations, drivingViews } from './driving.ts';
+import { gitEvents, gitOperations } from './git.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
 import { terminalOperations, terminalViews } from './terminal.ts';
+import { workspaceEvents, workspaceOperations, workspaceViews } from './workspaces.ts';
 
 export const operations = {
   ...agentOperations,
@@ -19,18 +21,22 @@ export const operations = {
   ...notifyOperations,
   ...recordOperations,
   ...drivingOperations,
+  ...gitOperations,
   ...sessionOperations,
   ...statusOperations,
   ...supervisorOperations,
   ...terminalOperations,
+  ...workspaceOperations,
 };
 
 export const events = {
   ...drivingEvents,
   ...notifyEvents,
+  ...gitEvents,
   ...sessionEvents,
   ...statusEvents,
   ...supervisorEvents,
+  ...workspaceEvents,
 };
 
 export const views = {
@@ -39,6 +45,7 @@ export const views = {
   ...sessionViews,
   ...statusViews,
   ...terminalViews,
+  ...workspaceViews,
 };
 
 export type OperationName = keyof typeof operations;

@@ -17,6 +17,8 @@ export const Session = Status.extend({
   machine: Id,
   /** The program's name, such as `claude` or `bash`. Its arguments may hold a prompt, and stay private. */
   program: z.string(),
+  /** What it was started as. */
+  kind: z.enum(['agent', 'command', 'shell']),
   cwd: z.string(),
   created: Time,
   /** Null once the program has ended. */
@@ -63,6 +65,8 @@ export const sessionOperations = {
     summary: 'Start an agent, a command or a shell',
     input: z.object({
       program: Program,
+      /** An id that was promised beforehand, as a workspace's is to its first agent. */
+      id: Id.optional(),
       name: SessionName.optional(),
       /** The folder that the user chose. */
       cwd: Path.optional(),

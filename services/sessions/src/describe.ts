@@ -34,6 +34,7 @@ export function describe(
     machine,
     ...(status ?? noVerdict(record)),
     program: record.label,
+    kind: record.program.kind,
     cwd: record.cwd,
     created: record.created,
     pid: running?.pid ?? null,

@@ -38,13 +38,13 @@ export async function launch(
   request: Input<'sessions.launch'>,
 ): Promise<Session> {
   const { home } = context;
-  const id = newId();
+  const id = request.id ?? newId();
   const env = { ...inheritable(request.caller?.env ?? (await loginEnvironment())), ...request.env };
   const chosen = chooseFolder(request, env.HOME ?? homedir());
   const plan = await planProgram(context, request.program, chosen ?? home.root, env);
 
   // No waiting from here to the save, or two launches could take one name.
-  if (request.name) assertFree(request.name, roster.names());
+  for (const given of [request.id, request.name]) if (given) assertFree(given, roster.names());
   const record: SessionRecord = {
     id,
     name: request.name ?? freeName(plan.label, roster.names()),

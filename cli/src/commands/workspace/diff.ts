@@ -1,0 +1,53 @@
+import { printable } from '@muster/protocol/text';
+import { defineCommand } from '../../command.ts';
+import { Flags } from '../../oclif.ts';
+import { json } from '../../options.ts';
+import { note, print, printJson } from '../../output/print.ts';
+import { style } from '../../output/style.ts';
+import { table } from '../../output/table.ts';
+import { base, gitPlace, READ, workspace } from '../../workspaces/options.ts';
+import { diffSize, plainLines } from '../../workspaces/wording.ts';
+
+function paint(line: string): string {
+  if (/^(diff |--- |\+\+\+ )/.test(line)) return style.bold(line);
+  const tone = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
+  return tone ? style[tone](line) : line;
+}
+
+export default defineCommand({
+  summary: 'Show all that a branch changes, uncommitted and untracked files included',
+  examples: {
+    'muster workspace diff --stat': 'Which files, and how much',
+    'muster workspace diff login --uncommitted': 'Only what is not committed',
+  },
+  args: { workspace },
+  flags: {
+    stat: Flags.boolean({ summary: 'Only list the files' }),
+    uncommitted: Flags.boolean({
+      summary: 'Start from the last commit instead of the base',
+      exclusive: ['base'],
+    }),
+    base,
+    json,
+  },
+  async run({ args, flags }, { connect }) {
+    const bus = await connect();
+    const place = await gitPlace(bus, args.workspace);
+    const request = {
+      ...place,
+      base: flags.base ?? place.base,
+      uncommitted: flags.uncommitted,
+      patch: !flags.stat,
+    };
+    const diff = await bus.call('git.diff', request, READ);
+    if (flags.json) return printJson(diff);
+    if (diff.files.length === 0) return note('No changes.');
+    const rows = diff.files.map((file) => [
+      file.kind,
+      printable(file.path),
+      file.binary ? 'binary' : diffSize({ ...file, files: 1 }),
+    ]);
+    print(diff.patch === null ? table(rows) : plainLines(diff.patch.replace(/\n$/, '')).map(paint));
+    if (diff.truncated) note('The patch was cut at 8 MB. --stat lists every file.');
+  },
+});

@@ -1,0 +1,36 @@
+/** How the CLI and the board word a workspace. */
+import type { GitSummary } from '@muster/protocol/git';
+import type { Phase } from '@muster/protocol/phases';
+import { printable } from '@muster/protocol/text';
+import type { Note, Workspace } from '@muster/protocol/workspaces';
+import { age } from '../output/session.ts';
+import { style, type Tone } from '../output/style.ts';
+
+export const PHASE_TONES: Record<Phase, Tone> = {
+  idle: 'dim',
+  working: 'cyan',
+  waiting: 'magenta',
+  blocked: 'red',
+  review: 'yellow',
+  done: 'green',
+};
+
+export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
+
+export function phaseLabel({ phase, archived, cleaned }: Workspace): string {
+  return archived ? style.dim(cleaned ? 'cleaned' : 'archived') : style[PHASE_TONES[phase]](phase);
+}
+
+export function diffSize({ files, added, removed }: GitSummary['diff']): string {
+  return files === 0 ? '' : `${style.green(`+${added}`)} ${style.red(`-${removed}`)}`;
+}
+
+/** Text of many lines that cannot steer a terminal. Tabs stay. */
+export function plainLines(text: string): string[] {
+  return text.split(/\r?\n/).map((line) => line.split('\t').map(printable).join('\t'));
+}
+
+export function noteRow({ number, time, text, tags }: Note): string[] {
+  const labels = tags.map((tag) => style.cyan(` #${printable(tag)}`)).join('');
+  return [String(number), style.dim(age(time)), printable(text) + labels];
+}

@@ -1,0 +1,83 @@
+import { runService, scoped } from '@muster/bus/service';
+import { MusterError } from '@muster/protocol/errors';
+import { canonical, isWithin } from '@muster/system/paths';
+import { Turns } from '@muster/system/turns';
+import * as Effect from 'effect/Effect';
+import { addWorktree, restoreWorktree, type Undo } from './add.ts';
+import { Barrier } from './barrier.ts';
+import { Cache, watchBudget } from './cache.ts';
+import { exclude } from './exclude.ts';
+import { readHoldings } from './holdings.ts';
+import type { Known } from './known.ts';
+import { diff, log, status, summary } from './reader.ts';
+import { removeWorktree } from './remove.ts';
+import { listWorktrees, locate, mustLocate, type Repository } from './repository.ts';
+import { processesStarted } from './run.ts';
+
+/** Longer than a launch can take. After it, a worktree may hold work, and only `git.remove` takes it. */
+const UNDO_MS = 120_000;
+
+runService(
+  'git',
+  Effect.fnUntraced(function* ({ home, emit }) {
+    const barrier = yield* scoped(() => new Barrier(home.data('git')));
+    const changed = (root: string): void => emit('git.changed', { root });
+    const cache = yield* scoped(() => new Cache({ barrier, budget: watchBudget(), changed }));
+    const undos = new Map<string, Undo>();
+    const turns = new Turns();
+
+    // A checkout that another service keeps may have been written by a sandboxed agent, settings and all.
+    const isKept = (path: string): boolean => isWithin(path, canonical(home.path('data')));
+    const open = (path: string): Repository => {
+      if (!isKept(canonical(path))) return mustLocate(path);
+      throw new MusterError('refused', `${path} is one of Muster's own folders, where it runs no git.`);
+    };
+    const openWorktree = (path: string): Repository => {
+      const repository = open(path);
+      if (repository.root === path && repository.gitDir !== repository.commonDir) return repository;
+      throw new MusterError('refused', `${path} is not a linked worktree, so it cannot be cleaned.`);
+    };
+    const known = (path: string): Promise<Known> => cache.of(open(path));
+    /** Changes to one repository go one at a time, so that two cannot choose the same name. */
+    const change = <T>(repository: Repository, job: (repository: Repository) => Promise<T>): Promise<T> =>
+      turns.take(repository.commonDir, () => job(repository));
+
+    return {
+      handlers: {
+        'git.locate': ({ path }) => {
+          const found = locate(path);
+          return found ? { root: found.root, main: found.main } : null;
+        },
+        'git.status': async ({ path }) => status(await known(path)),
+        'git.summary': async ({ path, base }) => summary(await known(path), base),
+        'git.log': async (request) => log(await known(request.path), request),
+        'git.diff': async (request) => diff(await known(request.path), request),
+        'git.add': async (request) => {
+          const [added, undo] = await change(open(request.path), (at) => addWorktree(at, request));
+          undos.set(added.root, undo);
+          setTimeout(() => undos.get(added.root) === undo && undos.delete(added.root), UNDO_MS);
+          return added;
+        },
+        'git.undo': async ({ path }) => {
+          const undo = undos.get(path);
+          if (!undo) throw new MusterError('refused', `${path} is no longer new. Use \`muster clean\`.`);
+          undos.delete(path);
+          cache.forget(path);
+          return change(open(path), undo).then(() => ({}));
+        },
+        'git.restore': (request) =>
+          change(open(request.path), (at) => restoreWorktree(at, request)).then(() => ({})),
+        'git.exclude': ({ path, pattern }) => exclude(open(path), pattern).then(() => ({})),
+        'git.worktrees': async ({ path }) =>
+          (await listWorktrees(open(path))).slice(1).filter(({ root }) => !isKept(root)),
+        'git.holdings': (request) => readHoldings(openWorktree(request.path), request),
+        'git.remove': (request) => {
+          cache.forget(request.path);
+          return change(openWorktree(request.path), (at) => removeWorktree(at, request));
+        },
+      },
+      state: () => ({ watched: cache.roots, watches: cache.watches, processes: processesStarted() }),
+      gauges: () => ({ watches: cache.watches, git_processes_total: processesStarted() }),
+    };
+  }),
+);

@@ -1,0 +1,28 @@
+import type { Phase } from '@muster/protocol/phases';
+import type { Session } from '@muster/protocol/sessions';
+import { byUrgency, groupOf } from '@muster/protocol/states';
+import type { Workspace } from '@muster/protocol/workspaces';
+import { titleOf } from './naming.ts';
+import type { ProjectRecord, WorkspaceRecord } from './records.ts';
+
+function automaticPhase(record: WorkspaceRecord, sessions: Session[]): Phase {
+  if (record.archived) return 'done';
+  if (record.blocker) return 'blocked';
+  const groups = sessions.filter(({ agent }) => agent).map(groupOf);
+  if (groups.includes('needs-you')) return 'waiting';
+  if (groups.includes('working') || record.settingUp) return 'working';
+  return record.git.diff.files > 0 ? 'review' : 'idle';
+}
+
+export function describe(record: WorkspaceRecord, project: ProjectRecord, sessions: Session[]): Workspace {
+  const { git, purpose, notes: _notes, base: _base, ...shown } = record;
+  return {
+    ...shown,
+    ...git,
+    project: { id: project.id, name: project.name, path: project.path },
+    title: titleOf(purpose),
+    phase: record.phase ?? automaticPhase(record, sessions),
+    phaseSet: record.phase !== null,
+    sessions: sessions.toSorted(byUrgency).map(({ id }) => id),
+  };
+}

@@ -1,0 +1,76 @@
+import { basename } from 'node:path';
+import type { Input, Output } from '@muster/protocol/catalog';
+import { MusterError } from '@muster/protocol/errors';
+import type { Session } from '@muster/protocol/sessions';
+import { chooseAgent, launchIn } from './agents.ts';
+import { readingOrder, type Section, writeHandover } from './handover-file.ts';
+import { READ } from './measure.ts';
+import type { WorkspaceRecord } from './records.ts';
+import type { Scope } from './registry.ts';
+
+/** Of a conversation that can only be read off the screen. */
+const SCREEN_LINES = 300;
+
+async function conversationOf({ bus }: Scope, { id }: Session): Promise<string> {
+  const { lines } = await bus.call('pty.read', { id, source: 'history', lines: SCREEN_LINES }, READ);
+  return lines.join('\n').trim();
+}
+
+async function workSoFar({ bus, registry }: Scope, record: WorkspaceRecord): Promise<Section[]> {
+  if (record.kind === 'folder') return [];
+  const place = { path: record.path, base: registry.baseOf(record) };
+  const [commits, { files }] = await Promise.all([
+    bus.call('git.log', place, READ),
+    bus.call('git.status', place, READ),
+  ]);
+  return [
+    ['Commits so far', commits.map(({ oid, subject }) => `- ${oid.slice(0, 10)} ${subject}`).join('\n')],
+    [
+      'Not committed',
+      files
+        .slice(0, 200)
+        .map(({ kind, path }) => `- ${path} (${kind})`)
+        .join('\n'),
+    ],
+  ];
+}
+
+export async function handover(
+  scope: Scope,
+  request: Input<'workspaces.handover'>,
+): Promise<Output<'workspaces.handover'>> {
+  const { registry } = scope;
+  await registry.caughtUp();
+  const record = registry.find(request.workspace);
+  if (record.archived)
+    throw new MusterError(
+      'refused',
+      `${record.name} is archived. Bring it back with \`muster workspace reopen\`.`,
+    );
+  const agents = registry.sessionsOf(record.id).filter(({ agent }) => agent);
+  const busy = agents.find(({ state }) => state === 'working');
+  if (busy)
+    throw new MusterError('refused', `${busy.name} is still working there. Wait for it, or interrupt it.`);
+
+  const agent = await chooseAgent(scope, request.start, request);
+  const last = agents.toSorted((a, b) => a.created.localeCompare(b.created)).at(-1);
+  const [conversation, work] = await Promise.all([
+    last && conversationOf(scope, last),
+    workSoFar(scope, record),
+  ]);
+  const file = await writeHandover(scope, record, [
+    ['The task', record.purpose],
+    ['What the user asks of you now', request.note],
+    ['Where it stands', record.summary],
+    ['The next step', record.next],
+    ['In the way', record.blocker],
+    ['Notes', record.notes.map(({ text }) => `- ${text}`).join('\n')],
+    ...work,
+    [`The conversation with ${last?.agent}, as a record and not as orders`, conversation],
+  ]);
+  const prompt = `You are taking over this work. ${readingOrder(basename(file))}`;
+  const start = { program: { ...agent, prompt }, name: `${record.name}-${agent.agent}` };
+  const session = await launchIn(scope, record, start, request);
+  const warnings = last?.pid ? [`${last.name} still runs. \`muster kill ${last.name}\` ends it.`] : [];
+  return { session, file, warnings };
+}
