@@ -1,6 +1,7 @@
 // OpenCode's hooks are a plugin, which runs inside OpenCode. It hands each payload to post.sh, like any other hook.
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import { scribe } from './opencode-transcript.mjs';
 
 const POST = fileURLToPath(new URL('post.sh', import.meta.url));
 
@@ -33,14 +34,23 @@ const send = (payload) => {
   queue = queue.then(() => post(body)).then(settled, settled);
 };
 
-export const Muster = async () =>
-  process.env.MUSTER_SESSION
-    ? {
-        event: async ({ event }) => {
-          if (WANTED.test(event.type)) send(event);
-        },
-        'chat.message': async (input) => send({ hook: 'chat.message', input }),
-        'tool.execute.before': async (input, output) => send({ hook: 'tool.execute.before', input, output }),
-        'tool.execute.after': async (input) => send({ hook: 'tool.execute.after', input }),
-      }
-    : {};
+export const Muster = async ({ client }) => {
+  if (!process.env.MUSTER_SESSION) return {};
+  const copy = scribe(process.env.MUSTER_TRANSCRIPTS, client);
+  return {
+    event: async ({ event }) => {
+      copy.event(event);
+      if (WANTED.test(event.type)) send(event);
+    },
+    'chat.params': async ({ model }) => copy.model(model),
+    'chat.message': async (input, output) => {
+      await copy.prompt(input, output);
+      send({ hook: 'chat.message', input });
+    },
+    'tool.execute.before': async (input, output) => {
+      copy.call(input, output);
+      send({ hook: 'tool.execute.before', input, output });
+    },
+    'tool.execute.after': async (input) => send({ hook: 'tool.execute.after', input }),
+  };
+};

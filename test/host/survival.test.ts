@@ -129,7 +129,7 @@ test('after a reboot every session has ended, and its history is there', async (
   await endProcessesIn(rig.root);
   await rig.ok('up');
   expect([await exitCodeOf(rig, ended), await historyOf(rig, ended)]).toEqual([2, ['bye']]);
-  await rig.waitForState(running, 'exited');
+  await rig.waitForState(running, 'paused');
   expect(await historyOf(rig, running)).toEqual(numbered(100));
 });
 

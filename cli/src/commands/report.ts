@@ -1,5 +1,5 @@
 import { didYouMean, MusterError } from '@muster/protocol/errors';
-import { REPORTABLE_STATES } from '@muster/protocol/states';
+import { hasEnded, REPORTABLE_STATES } from '@muster/protocol/states';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../command.ts';
 import { Args, Flags } from '../oclif.ts';
@@ -34,7 +34,7 @@ export default defineCommand({
       ? await bus.call('sessions.find', { session }, { repeatable: true })
       : { id: session };
     const status = await bus.call('status.report', { id, state, message: args.message });
-    if (status.state === 'exited')
+    if (hasEnded(status.state))
       throw new MusterError('refused', `${printable(session)} has ended, so its state stays.`);
     if (flags.json) printJson(status);
   },

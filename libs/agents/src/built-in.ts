@@ -13,6 +13,9 @@ const VERIFIED: ManifestInput[] = [
     command: 'claude',
     prompt: ['--', '{prompt}'],
     resume: ['--resume', '{id}'],
+    picker: ['--resume'],
+    once: ['--resume=', '-r=', '--continue', '-c', '--session-id=', '--fork-session', '--from-pr='],
+    transcript: 'claude',
     modes: {
       ask: { summary: 'Asks before edits and commands', args: ['--permission-mode', 'manual'] },
       edit: { summary: 'Edits freely, asks before commands', args: ['--permission-mode', 'acceptEdits'] },
@@ -33,6 +36,9 @@ const VERIFIED: ManifestInput[] = [
     command: 'codex',
     prompt: ['--', '{prompt}'],
     resume: ['resume', '{id}'],
+    picker: ['resume'],
+    once: ['resume=', 'fork=', '--last', '--all', '--image=', '-i='],
+    transcript: 'codex',
     modes: {
       ask: {
         summary: 'Read-only sandbox, asks to change anything',
@@ -58,6 +64,9 @@ const VERIFIED: ManifestInput[] = [
     command: 'gemini',
     prompt: ['--prompt-interactive={prompt}'],
     resume: ['--resume', '{id}'],
+    begin: ['--session-id', '{id}'],
+    once: ['--resume=', '-r=', '--session-id=', '--session-file=', '--prompt-interactive=', '-i='],
+    transcript: 'gemini',
     modes: {
       ask: { summary: 'Asks before edits and commands', args: ['--approval-mode', 'default'] },
       edit: { summary: 'Edits freely, asks before commands', args: ['--approval-mode', 'auto_edit'] },
@@ -78,6 +87,8 @@ const VERIFIED: ManifestInput[] = [
     command: 'opencode',
     prompt: ['--prompt={prompt}'],
     resume: ['--session', '{id}'],
+    once: ['--session=', '-s=', '--continue', '-c', '--fork', '--prompt='],
+    transcript: 'opencode',
     modes: {
       ask: {
         summary: 'Asks before edits and commands',

@@ -39,8 +39,8 @@ test("the conversation, hooks, mode, the user's arguments and the prompt come in
     args: ['--add-dir', 'x'],
     prompt: '-h $&',
   });
-  expect(command.join('|')).toBe(
-    `${bin}/claude|--resume|c1|--plugin-dir|/my build/hooks/claude|--permission-mode|plan|--add-dir|x|--|-h $&`,
+  expect(command.join('|').replace(/\{"statusLine.*?\|/, '{}|')).toBe(
+    `${bin}/claude|--resume|c1|--plugin-dir|/my build/hooks/claude|--settings|{}|--permission-mode|plan|--add-dir|x|--|-h $&`,
   );
 });
 
@@ -49,7 +49,7 @@ test.each([
   ['pi', '--help', ' --help'],
   ['cursor', 'logout', 'logout '],
 ])('for %s the prompt "%s" stays a prompt', async (id, prompt, argument) => {
-  expect((await plan(id, { prompt })).command.slice(1)).toEqual([argument]);
+  expect((await plan(id, { prompt })).command.slice(-1)).toEqual([argument]);
 });
 
 test('a prompt on standard input arrives as it was written', async () => {

@@ -1,9 +1,11 @@
 /** Turns a manifest and what the user asked for into a command line. */
+import { randomUUID } from 'node:crypto';
 import { didYouMean, MusterError } from '@muster/protocol/errors';
 import { printable } from '@muster/protocol/text';
 import { injectHooks } from './hooks/inject.ts';
 import { findProgram, type Variables } from './installed.ts';
 import type { Manifest, Mode } from './manifest.ts';
+import { withoutOnce } from './once.ts';
 
 /** Linux refuses an argument or a variable of 128 KB. A prompt near that is typed instead. */
 const MAX_ARGUMENT_BYTES = 100_000;
@@ -18,6 +20,8 @@ export interface LaunchRequest {
   args: readonly string[];
   /** The conversation to reopen. */
   resume?: string | undefined;
+  /** Opens the agent's own list of conversations. */
+  picker?: boolean | undefined;
   cwd: string;
   /** The environment that the session will have. */
   env: Variables;
@@ -33,6 +37,8 @@ export interface LaunchPlan {
   env: Record<string, string>;
   /** A first prompt that the caller must type, once the agent is ready. */
   typePrompt?: string;
+  /** The conversation that it will be in, if that is known beforehand. */
+  conversation?: string | undefined;
 }
 
 function fill(template: readonly string[], slot: string, value: string): string[] {
@@ -51,8 +57,7 @@ function modeOf({ label, modes }: Manifest, name: string | undefined): Omit<Mode
   );
 }
 
-function resumeArgs({ label, resume }: Manifest, id: string | undefined): string[] {
-  if (id === undefined) return [];
+function resumeArgs({ label, resume }: Manifest, id: string): string[] {
   if (!resume)
     throw new MusterError('refused', `Muster cannot resume ${label}. Set "resume" in agents.toml.`);
   // The id came from a hook, and must not turn into a flag.
@@ -60,6 +65,19 @@ function resumeArgs({ label, resume }: Manifest, id: string | undefined): string
     throw new MusterError('refused', `"${printable(id)}" is no conversation id. Start a new session.`);
   }
   return fill(resume, '{id}', id);
+}
+
+function opening(
+  manifest: Manifest,
+  { resume, picker, args }: LaunchRequest,
+): { args: string[]; id?: string } {
+  if (resume !== undefined) return { args: resumeArgs(manifest, resume), id: resume };
+  if (picker) return { args: manifest.picker ?? [] };
+  const mayChoose =
+    withoutOnce([...manifest.args, ...args], manifest.once).length < manifest.args.length + args.length;
+  if (!manifest.begin || mayChoose) return { args: [] };
+  const id = randomUUID();
+  return { args: fill(manifest.begin, '{id}', id), id };
 }
 
 /** A space keeps a prompt such as `--help` from being read as a flag, or `logout` as a subcommand. */
@@ -80,7 +98,7 @@ function withPrompt({ command, env }: LaunchPlan, route: Manifest['prompt'], pro
 
 export async function planLaunch(manifest: Manifest, request: LaunchRequest): Promise<LaunchPlan> {
   const mode = modeOf(manifest, request.mode);
-  const resume = resumeArgs(manifest, request.resume);
+  const conversation = opening(manifest, request);
   const own = { ...manifest.env, ...mode.env };
   const env = { ...request.env, ...own };
 
@@ -98,8 +116,9 @@ export async function planLaunch(manifest: Manifest, request: LaunchRequest): Pr
   const start = [program, ...manifest.args];
   const hooks = await injectHooks(manifest, { ...request, start, env });
   const plan = {
-    command: [...start, ...resume, ...hooks.args, ...mode.args, ...request.args],
+    command: [...start, ...conversation.args, ...hooks.args, ...mode.args, ...request.args],
     env: { ...own, ...hooks.env },
   };
-  return request.prompt?.trim() ? withPrompt(plan, manifest.prompt, request.prompt) : plan;
+  const prompted = request.prompt?.trim() ? withPrompt(plan, manifest.prompt, request.prompt) : plan;
+  return { ...prompted, conversation: conversation.id };
 }

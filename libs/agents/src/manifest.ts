@@ -48,6 +48,14 @@ export const Manifest = z.strictObject({
   prompt: Prompt.default('typed'),
   /** The arguments that reopen one conversation. */
   resume: template('{id}').optional(),
+  /** The arguments that begin a conversation under an id of Muster's choice, for an agent that may never name one. */
+  begin: template('{id}').optional(),
+  /** The arguments that open its own list of conversations. */
+  picker: Arguments.optional(),
+  /** Its flags that choose a conversation or give a prompt, which a resume leaves out. `--flag=` takes a value. */
+  once: z.array(Word).default([]),
+  /** Which of the formats that Muster can read its transcripts have. */
+  transcript: z.enum(['claude', 'codex', 'gemini', 'opencode']).optional(),
   modes: z.record(AgentId, Mode).default({}),
   /** The caller's variables that say where conversations are kept, and so are stored for resume. */
   remember: z.array(Word).default([]),

@@ -1,4 +1,4 @@
-import { boolean, controlKey, duration, path, word } from './setting-types.ts';
+import { boolean, controlKey, duration, integer, path, word } from './setting-types.ts';
 
 /** Every setting, with its type, its default and its line of help. */
 export const SETTINGS = {
@@ -6,8 +6,13 @@ export const SETTINGS = {
   'bus.server': path('', 'The nats-server to use the next time the bus starts. Empty finds or fetches one'),
   'send.continue-after-limit': boolean(false, 'Tell an agent to continue once its usage limit has reset'),
   'send.expiry': duration('7d')('12h', 'How long a prompt waits in the queue before it expires'),
+  'sessions.history': integer(0, 100_000)(1000, 'How many dismissed sessions `muster history` keeps'),
   'sessions.kill-grace': duration('1m')('3s', 'How long a program gets to end by itself when it is killed'),
   'sessions.keep-ended': duration('3650d')('7d', 'How long an ended session and its output are kept'),
+  'sessions.pause-after': duration('7d')(
+    '0',
+    'Pause an agent that has been finished for this long. 0 never does',
+  ),
   'sessions.shell': path('', "The shell of a plain `muster run`. Empty uses the caller's SHELL"),
   'workspaces.agent': word(
     'auto',

@@ -6,6 +6,7 @@ import type { z } from 'zod';
 import { attachOperations } from './attach.ts';
 import { agentOperations } from './agents.ts';
 import { notifyEvents, notifyOperations, notifyViews } from './notify.ts';
+import { conversationEvents, conversationOperations } from './conversation.ts';
 import { recordOperations } from './record.ts';
 import { drivingEvents, drivingOperations, drivingViews } from './driving.ts';
 import { gitEvents, gitOperations } from './git.ts';
@@ -19,6 +20,7 @@ export const operations = {
   ...agentOperations,
   ...attachOperations,
   ...notifyOperations,
+  ...conversationOperations,
   ...recordOperations,
   ...drivingOperations,
   ...gitOperations,
@@ -30,6 +32,7 @@ export const operations = {
 };
 
 export const events = {
+  ...conversationEvents,
   ...drivingEvents,
   ...notifyEvents,
   ...gitEvents,

@@ -1,6 +1,6 @@
 /** Giving an agent prompts, answers and keys. The guards are in the service, and on unless a request lifts them. */
 import { z } from 'zod';
-import { Id, type Message, type Operation, Time } from './define.ts';
+import { Environment, Id, type Message, type Operation, Time } from './define.ts';
 import { SessionRef } from './sessions.ts';
 
 export const PROMPT_STATES = [
@@ -80,6 +80,8 @@ export const drivingOperations = {
       toShell: z.boolean().default(false),
       /** Lets it go to an agent whose dialogs cannot be seen, where Enter might approve one. */
       unguarded: z.boolean().default(false),
+      /** The variables with which a paused session is resumed. Without them, a login shell's. */
+      env: Environment.optional(),
     }),
     output: Prompt,
   },

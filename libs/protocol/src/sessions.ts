@@ -3,6 +3,7 @@ import { Argument, Environment, Id, type Message, Nothing, type Operation, Path,
 import { Status } from './status.ts';
 import { Size } from './terminal.ts';
 import { printable } from './text.ts';
+import { Usage } from './usage.ts';
 
 export const SessionName = z
   .string()
@@ -25,6 +26,8 @@ export const Session = Status.extend({
   pid: z.int().nullable(),
   hostPid: z.int().nullable(),
   exitCode: z.int().nullable(),
+  /** Null for a program whose transcript cannot be read, or says nothing yet. */
+  usage: Usage.nullable(),
 });
 export type Session = z.infer<typeof Session>;
 

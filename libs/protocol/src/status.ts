@@ -30,8 +30,14 @@ export const Verdict = z.object({
   seen: z.boolean(),
   /** Working, but with no progress for minutes. */
   quiet: z.boolean(),
+  /** Once the program has ended, the state that it was in. */
+  lastState: z.enum(STATES).optional(),
 });
 export type Verdict = z.infer<typeof Verdict>;
+
+/** What a program last said with `muster report done`. */
+export const Result = z.object({ message: z.string(), time: Time });
+export type Result = z.infer<typeof Result>;
 
 export const Status = Verdict.extend({
   /** The agent that runs there now, which in a shell is one started by hand. */
@@ -42,6 +48,7 @@ export const Status = Verdict.extend({
   topic: z.string().nullable(),
   /** The agent's id for its history, once it has said so. */
   conversation: z.object({ id: z.string(), transcript: z.string().nullable() }).nullable(),
+  report: Result.optional(),
 });
 export type Status = z.infer<typeof Status>;
 
@@ -88,6 +95,11 @@ export const statusOperations = {
     summary: 'Follow a session that is about to start. Gives the variables that its hooks need',
     input: z.object({ id: Id, name: z.string(), agent: z.string().nullable() }),
     output: z.object({ env: Environment, status: Status }),
+  },
+  'status.halt': {
+    summary: 'Declare that a session is paused or has exited, whatever its program does next',
+    input: z.object({ id: Id, state: z.enum(['paused', 'exited']) }),
+    output: Status,
   },
   'status.forget': {
     summary: 'Stop following a session',

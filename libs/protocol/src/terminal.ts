@@ -58,7 +58,15 @@ export const terminalViews = {
 export const terminalOperations = {
   'pty.spawn': {
     summary: 'Start a program in a new terminal',
-    input: z.object({ id: Id, command: z.array(Argument).min(1), cwd: Path, env: Environment, size: Size }),
+    input: z.object({
+      id: Id,
+      command: z.array(Argument).min(1),
+      cwd: Path,
+      env: Environment,
+      size: Size,
+      /** Takes the place of an ended terminal with this id, and keeps its history. */
+      again: z.boolean().default(false),
+    }),
     output: Terminal,
   },
   'pty.read': {
@@ -109,6 +117,11 @@ export const terminalOperations = {
     summary: 'Type into a terminal; with `ifRevision`, only if its screen is still that frame',
     input: z.object({ id: Id, data: z.string().max(4 << 20), ifRevision: z.int().optional() }),
     output: z.object({ written: z.boolean() }),
+  },
+  'terminal.jobs': {
+    summary: 'The names of the processes that the program has started apart from its terminal',
+    input: z.object({ id: Id }),
+    output: z.array(z.string()),
   },
   'terminal.kill': {
     summary: 'End the program and all that it started, politely first',

@@ -5,3 +5,15 @@ const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]+/gu;
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, ' ');
 }
+
+/** A match in a longer line is shown with this much of it. */
+const MAX_MATCH_LENGTH = 1000;
+
+/** A line that holds some text, cut down to the part around it. */
+export function excerpt(line: string, text: string): string {
+  if (line.length <= MAX_MATCH_LENGTH) return line;
+  const before = Math.floor((MAX_MATCH_LENGTH - text.length) / 2);
+  const from = Math.max(0, line.toLowerCase().indexOf(text.toLowerCase()) - before);
+  const to = from + MAX_MATCH_LENGTH;
+  return `${from > 0 ? '…' : ''}${line.slice(from, to)}${to < line.length ? '…' : ''}`;
+}

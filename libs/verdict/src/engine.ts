@@ -1,5 +1,6 @@
 /** The status engine: a pure function from what is known and one more signal to what is known then. */
 import type { StatusRules } from '@muster/agents/status-rules';
+import { hasEnded, type State } from '@muster/protocol/states';
 import type { Detail, StatusReport, Verdict } from '@muster/protocol/status';
 import type { Frame } from '@muster/protocol/terminal';
 import { type Conversation, followConversation } from './conversation.ts';
@@ -16,7 +17,10 @@ export type Signal =
   | { type: 'frame'; frame: Frame }
   | { type: 'hook'; payload: unknown }
   | ({ type: 'report' } & StatusReport)
-  | { type: 'exit' }
+  /** `lost` says that the terminal went before its program could give a code, as in a reboot. */
+  | { type: 'exit'; lost?: boolean }
+  /** Muster's own word, which also overrules an earlier end. */
+  | { type: 'halt'; state: 'paused' | 'exited' }
   | { type: 'seen' }
   /** `wakeAt` has come. */
   | { type: 'time' };
@@ -29,6 +33,7 @@ export interface Knowledge {
     seen: boolean;
     quiet: boolean;
     cutShort?: boolean;
+    lastState?: State;
   };
   senses: Senses;
   times: Case['times'];
@@ -75,7 +80,11 @@ export function changeOccupant(
 
 export function advance(rules: StatusRules, known: Knowledge, signal: Signal, now: number): Knowledge {
   if (signal.type === 'seen') return { ...known, current: { ...known.current, seen: true } };
-  if (signal.type === 'exit') return exit(known, now);
+  if (signal.type === 'halt') return end(known, signal.state, 'halted', now);
+  if (signal.type === 'exit') {
+    if (hasEnded(known.current.state)) return known;
+    return signal.lost ? end(known, 'paused', 'lost', now) : end(known, 'exited', 'exit', now);
+  }
   const heard = hear(
     rules,
     signal.type === 'frame' ? catchUp(rules, known, signal.frame, now) : known,
@@ -83,26 +92,45 @@ export function advance(rules: StatusRules, known: Knowledge, signal: Signal, no
     now,
   );
   // A hook that comes after the end can still name the conversation.
-  if (known.current.state === 'exited') return { ...known, conversation: heard.conversation };
+  if (hasEnded(known.current.state)) return { ...known, conversation: heard.conversation };
   return decide(rules, heard, now);
 }
 
 export function verdictOf({ current }: Knowledge): Verdict {
-  const { state, source, rule, since, detail, seen, quiet, cutShort = false } = current;
+  const { state, source, rule, since, detail, seen, quiet, cutShort = false, lastState } = current;
   const needsYou = isDialog(state) || state === 'error' || (cutShort && !seen);
-  return { state, source, rule, since: new Date(since).toISOString(), detail, needsYou, seen, quiet };
+  return {
+    state,
+    source,
+    rule,
+    since: new Date(since).toISOString(),
+    detail,
+    needsYou,
+    seen,
+    quiet,
+    lastState,
+  };
 }
 
-function exit(known: Knowledge, now: number): Knowledge {
-  const { state, source } = known.current;
-  if (state === 'exited') return known;
+function end(known: Knowledge, ending: State, rule: string, now: number): Knowledge {
+  const { state, source, seen } = known.current;
+  if (state === ending) return known;
+  if (hasEnded(state)) return { ...known, current: { ...known.current, state: ending, rule, since: now } };
   // A plain command prints until it ends, and "No" to a start-up dialog is a way to quit.
   const cutShort = inTurn(state) && source !== 'output' && known.times.ready !== undefined;
   const detail = cutShort ? { text: 'Ended in the middle of a turn' } : null;
-  const current = { state: 'exited', source: 'process', rule: 'exit', since: now, detail, cutShort } as const;
+  const current = {
+    state: ending,
+    source: 'process',
+    rule,
+    since: now,
+    detail,
+    cutShort,
+    lastState: state,
+  } as const;
   return {
     ...known,
-    current: { ...current, seen: false, quiet: false },
+    current: { ...current, seen: seen && ending === 'paused' && !cutShort, quiet: false },
     dialogs: { asks: [] },
     wakeAt: undefined,
   };
@@ -110,7 +138,7 @@ function exit(known: Knowledge, now: number): Knowledge {
 
 function catchUp(rules: StatusRules, known: Knowledge, frame: Frame, now: number): Knowledge {
   const { state } = known.current;
-  if (inTurn(state) || state === 'exited') return known;
+  if (inTurn(state) || hasEnded(state)) return known;
   const senses = hearMissedStart(rules, known.senses, frame, state, now);
   const started = senses && decide(rules, { ...known, senses }, now);
   return started?.current.state === 'working' ? started : known;

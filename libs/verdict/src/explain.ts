@@ -10,6 +10,8 @@ const REASONS: Record<string, string> = {
   started: 'The program has started, and no signal says yet that it is ready',
   'agent-left': 'What ran in the shell has ended',
   exit: 'The program has ended',
+  lost: 'The terminal was lost before the program could give an exit code, as in a reboot',
+  halted: 'Muster was asked to pause or end it',
   reported: 'The program reported it, and nothing has changed since',
   output: 'The program is printing, and has no better signal',
   silence: 'The program has stopped printing, and has no better signal',

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Context } from '@muster/bus/context';
 import type { Input, Output } from '@muster/protocol/catalog';
 import { isMusterError, MusterError } from '@muster/protocol/errors';
+import { excerpt } from '@muster/protocol/text';
 import type { Host } from './host.ts';
 import { JournalReader } from './journal/reader.ts';
 import type { Job, Result } from './journal/worker.ts';
@@ -10,8 +11,6 @@ import { keepAside } from './record.ts';
 
 /** A terminal that does not answer in this time, as while it is adopted, is read from its journal. */
 const ASK = { once: true, timeoutMs: 1000 };
-/** A match in a longer line is shown with this much of it. */
-const MAX_MATCH_LENGTH = 1000;
 
 /** Reads and searches what any terminal has printed, whichever process holds it. */
 export class History {
@@ -71,12 +70,4 @@ export class History {
       throw error;
     });
   }
-}
-
-function excerpt(line: string, text: string): string {
-  if (line.length <= MAX_MATCH_LENGTH) return line;
-  const before = Math.floor((MAX_MATCH_LENGTH - text.length) / 2);
-  const from = Math.max(0, line.toLowerCase().indexOf(text.toLowerCase()) - before);
-  const to = from + MAX_MATCH_LENGTH;
-  return `${from > 0 ? '…' : ''}${line.slice(from, to)}${to < line.length ? '…' : ''}`;
 }

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '@muster/bus/context';
@@ -62,15 +62,17 @@ export class Host {
   }
 
   async spawn(input: Input<'pty.spawn'>): Promise<Terminal> {
-    const { id } = input;
-    if (this.stateOf(id))
+    const { id, again } = input;
+    if (again) await this.#outlast(id);
+    if (again ? this.#running.has(id) : this.stateOf(id))
       throw new MusterError('refused', `There is already a terminal ${id}. Choose another id.`);
     checkLaunch(input);
     const opening = this.#open(input);
     const ending = opening.then(({ ended }) => ended).then((record) => this.#keep(record));
     const life = Promise.allSettled([ending, opening.then(({ closed }) => closed)]).then(() => {
-      this.#own.delete(id);
-      this.#running.delete(id);
+      // A resume may have taken the id by now.
+      if (this.#own.get(id)?.record.exit) this.#own.delete(id);
+      if (this.#running.get(id) === life) this.#running.delete(id);
       this.#work.delete(life);
     });
     this.#running.set(id, life);
@@ -79,7 +81,7 @@ export class Host {
   }
 
   async remove(id: string): Promise<void> {
-    if (this.#running.has(id)) await Promise.race([this.#running.get(id), sleep(ENDING_MS)]);
+    await this.#outlast(id);
     if (this.#running.has(id))
       throw new MusterError('refused', 'Its program is still running. Kill it first.');
     await this.#delete(id);
@@ -101,14 +103,19 @@ export class Host {
     };
   }
 
+  async #outlast(id: string): Promise<void> {
+    if (this.#running.has(id)) await Promise.race([this.#running.get(id), sleep(ENDING_MS)]);
+  }
+
   async #open(input: Input<'pty.spawn'>): Promise<LiveTerminal> {
-    const { id, size, command } = input;
+    const { id, size, command, again } = input;
     const places = placesOf(this.context.home, id);
     let beacon: Beacon | undefined;
     try {
       // The beacon comes first, or a host that starts now would find the folder and take it for lost.
       beacon = await Beacon.create(places.beacon);
       mkdirSync(places.folder, { recursive: true, mode: 0o700 });
+      for (const left of [places.pipe, places.exitCode]) rmSync(left, { force: true });
       const program = await launch(input, places);
       const parts = {
         id,
@@ -118,11 +125,12 @@ export class Host {
         ...freshSinks(this.context, id, program.master, size),
       };
       const terminal = new LiveTerminal(this.context, parts, (record) => this.#view.set(id, record));
+      this.#ended.delete(id);
       this.#own.set(id, terminal);
       this.#view.set(id, terminal.record);
       return terminal;
     } catch (error) {
-      await this.#delete(id);
+      if (!again) await this.#delete(id);
       beacon?.close();
       const cause = printable(messageOf(error));
       const name = printable(command[0] ?? '');

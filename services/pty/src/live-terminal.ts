@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Context } from '@muster/bus/context';
 import { type Handlers, serve } from '@muster/bus/serve';
 import type { Input, Output } from '@muster/protocol/catalog';
@@ -9,9 +10,9 @@ import { Audience } from './audience/audience.ts';
 import { Keeper, type Kept } from './keeper.ts';
 import { type Places, placesOf } from './places.ts';
 import { Foreground } from './program/foreground.ts';
-import { killTree } from './program/kill-tree.ts';
+import { type Family, jobsOf, killTree } from './program/kill-tree.ts';
 import { MARK } from './program/launch.ts';
-import { signal } from './program/processes.ts';
+import { listProcesses, signal } from './program/processes.ts';
 import { savedExitCode } from './program/reports.ts';
 import { saveRecord } from './record.ts';
 import { freeScreen, type Sinks } from './sinks.ts';
@@ -141,6 +142,12 @@ export class LiveTerminal {
         return {};
       }),
       'terminal.write': whileRunning((input) => this.#write(input)),
+      'terminal.jobs': whileRunning(async () => {
+        const family = this.#family();
+        return jobsOf(await listProcesses(family.mark), family).map(({ command }) =>
+          basename(command[0] ?? ''),
+        );
+      }),
       'terminal.kill': ({ graceMs }) => {
         const kill = this.#kill(graceMs);
         this.#kills.push(kill);
@@ -196,14 +203,14 @@ export class LiveTerminal {
     );
   }
 
+  #family(): Family {
+    const mark = `${MARK}=${this.#places.folder}`;
+    return { wrapper: this.parts.program.wrapper, mark, builds: this.context.home.path('builds') };
+  }
+
   async #kill(graceMs: number): Promise<Terminal> {
     const { wrapper, pid } = this.parts.program;
-    const family = {
-      wrapper,
-      mark: `${MARK}=${this.#places.folder}`,
-      builds: this.context.home.path('builds'),
-    };
-    const left = await killTree(family, graceMs);
+    const left = await killTree(this.#family(), graceMs);
     if (left.length > 0) {
       const which = left.includes(pid) ? 'The program' : 'What the program started';
       throw new MusterError(

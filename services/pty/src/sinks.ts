@@ -27,6 +27,9 @@ function journalFor({ home, log }: Context, id: string, screen: Screen): Journal
 export function freshSinks(context: Context, id: string, master: Master, size: Size): Sinks {
   const screen = new Screen({ ...size, reply: (answer) => master.write(Buffer.from(answer)) });
   const journal = journalFor(context, id, screen);
+  // A resumed session has the history of its earlier programs.
+  const { files } = readJournal(placesOf(context.home, id).journal);
+  if (files.length > 0) journal.continueFrom(files, false);
   // An adopter needs the size even of a terminal that has printed nothing.
   journal.sync();
   return { screen, journal };

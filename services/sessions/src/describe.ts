@@ -1,7 +1,7 @@
 import type { Session } from '@muster/protocol/sessions';
 import type { Status } from '@muster/protocol/status';
 import type { Terminal } from '@muster/protocol/terminal';
-import type { SessionRecord } from './record.ts';
+import { type SessionRecord, usageOf } from './record.ts';
 
 /** What shows until the status service has spoken. */
 function noVerdict({ program, created }: SessionRecord): Status {
@@ -33,6 +33,9 @@ export function describe(
     name: record.name,
     machine,
     ...(status ?? noVerdict(record)),
+    topic: status?.topic ?? record.topic ?? null,
+    conversation: record.conversation ?? status?.conversation ?? null,
+    usage: usageOf(record),
     program: record.label,
     kind: record.program.kind,
     cwd: record.cwd,

@@ -2,13 +2,13 @@ import { EventEmitter } from 'node:events';
 import type { Context } from '@muster/bus/context';
 import { ViewPublisher, type ViewWatch, watchView } from '@muster/bus/views';
 import type { Session } from '@muster/protocol/sessions';
-import { byUrgency } from '@muster/protocol/states';
+import { byUrgency, hasEnded } from '@muster/protocol/states';
 import type { Status } from '@muster/protocol/status';
 import type { Terminal } from '@muster/protocol/terminal';
 import { Records } from '@muster/store/records';
 import { until } from '@muster/system/until';
 import { describe } from './describe.ts';
-import { findNamed, type Named } from './names.ts';
+import { findNamed } from './names.ts';
 import { RECORD_FORMAT, type SessionRecord } from './record.ts';
 
 /** How long a start waits to hear of every session, so that it publishes no state that is merely unknown. */
@@ -17,6 +17,7 @@ const CATCH_UP_MS = 3000;
 interface Changes {
   session: [session: Session];
   terminal: [terminal: Terminal];
+  removed: [id: string];
 }
 
 /** The sessions: each one's record, joined with its verdict and its terminal, and published as a view. */
@@ -43,7 +44,7 @@ export class Roster extends EventEmitter<Changes> {
     this.records = await this.store.load(this.context.log);
     const ids = [...this.records.keys()];
     await this.context.bus.ready();
-    await until(() => ids.every((id) => this.status(id) && this.terminal(id)), CATCH_UP_MS);
+    await until(() => ids.every((id) => this.isKnown(id)), CATCH_UP_MS);
     for (const id of ids) this.refresh(id, true);
     this.view = new ViewPublisher(this.context.bus, 'sessions', this.sessions);
   }
@@ -58,7 +59,7 @@ export class Roster extends EventEmitter<Changes> {
   }
 
   /** Every name in use, also by sessions that are still being launched. */
-  names(): Named[] {
+  names(): SessionRecord[] {
     return [...this.records.values()];
   }
 
@@ -97,9 +98,22 @@ export class Roster extends EventEmitter<Changes> {
     }
   }
 
+  /** Changes a record in memory. `flush` writes it. */
+  amend(id: string, change: Partial<SessionRecord>): void {
+    const record = this.records.get(id);
+    if (record) this.records.set(id, { ...record, ...change });
+    this.refresh(id);
+  }
+
+  async flush(id: string): Promise<void> {
+    const record = this.records.get(id);
+    if (record) await this.store.save(id, record);
+  }
+
   async remove(id: string): Promise<void> {
     this.records.delete(id);
     if (this.sessions.delete(id)) this.view?.delete(id);
+    this.emit('removed', id);
     await this.store.remove(id);
   }
 
@@ -117,6 +131,12 @@ export class Roster extends EventEmitter<Changes> {
       this.on('session', check);
       check(this.sessions.get(id));
     });
+  }
+
+  /** After a reboot, the verdict is that of before until the status service hears of the terminal's end. */
+  private isKnown(id: string): boolean {
+    const [status, terminal] = [this.status(id), this.terminal(id)];
+    return Boolean(status && terminal && (!terminal.exit || hasEnded(status.state)));
   }
 
   /** A session is listed once its terminal exists, or with `force` even if that is not known. */

@@ -5,8 +5,10 @@ import { readSettings } from '@muster/config/settings';
 import type { Terminal } from '@muster/protocol/terminal';
 import * as Effect from 'effect/Effect';
 import * as Schedule from 'effect/Schedule';
+import { sweepCopies } from './conversation/files.ts';
 import { dismiss } from './ending.ts';
 import { freeName } from './names.ts';
+import type { History } from './resume/history.ts';
 import type { Roster } from './roster.ts';
 
 /** A running terminal whose record was damaged gets a new one, so that its program stays within reach. */
@@ -26,14 +28,15 @@ export function recoverStrays({ bus, log, home }: Context, roster: Roster): Stop
 }
 
 /** Dismisses the sessions that ended longer ago than `sessions.keep-ended`. */
-export function ageOut(context: Context, roster: Roster): Effect.Effect<unknown> {
+export function ageOut(context: Context, roster: Roster, history: History): Effect.Effect<unknown> {
   const sweep = async (): Promise<void> => {
     // Not the defaults when the file is broken: the user may have asked to keep them for longer.
     const cutoff = Date.now() - toMilliseconds(readSettings(context.home)['sessions.keep-ended']);
     for (const session of roster.list()) {
       if (session.state === 'exited' && Date.parse(session.since) < cutoff)
-        await dismiss(context, roster, session);
+        await dismiss(context, roster, history, session);
     }
+    await sweepCopies(context, roster, history);
   };
   return Effect.tryPromise(sweep).pipe(
     Effect.catch(({ cause }) =>

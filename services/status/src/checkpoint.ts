@@ -1,4 +1,5 @@
 import { STATES } from '@muster/protocol/states';
+import { Result } from '@muster/protocol/status';
 import { defineFormat } from '@muster/store/format';
 import type { Knowledge } from '@muster/verdict/engine';
 import { z } from 'zod';
@@ -22,6 +23,7 @@ const Checkpoint = z.object({
   agent: z.string().nullable(),
   /** Kept apart from `known`, because nothing can rebuild it. */
   conversation: z.object({ id: z.string(), transcript: z.string().nullable() }).nullable(),
+  result: Result.optional(),
   known: z
     .custom<Knowledge>((value) => Outline.safeParse(value).success)
     .optional()

@@ -1,5 +1,6 @@
 import type { Output } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
+import { hasEnded } from '@muster/protocol/states';
 import type { Explanation } from '@muster/protocol/status';
 import { explain } from '@muster/verdict/explain';
 import { readScreen } from '@muster/verdict/read-screen';
@@ -21,7 +22,7 @@ export function explainSession(trackers: Trackers, id: string): Explanation {
 
 export async function lookAt(trackers: Trackers, id: string): Promise<Output<'status.look'>> {
   const tracker = trackers.get(id);
-  if (tracker.status.state === 'exited')
+  if (hasEnded(tracker.status.state))
     throw new MusterError('refused', `${tracker.name} has ended. \`muster read\` shows its last screen.`);
   const frame = await trackers.look(tracker);
   const { status } = tracker;

@@ -22,6 +22,7 @@ runService(
     return {
       handlers: {
         'status.track': (request) => trackers.track(request),
+        'status.halt': (request) => trackers.halt(request),
         'status.forget': ({ id }) => trackers.forget(id).then(() => ({})),
         'status.seen': ({ id }) => {
           trackers.get(id).signal({ type: 'seen' });

@@ -1,5 +1,5 @@
 import type { Context } from '@muster/bus/context';
-import type { Status, StatusReport } from '@muster/protocol/status';
+import type { Result, Status, StatusReport } from '@muster/protocol/status';
 import { hookSubject } from '@muster/protocol/subjects';
 import type { Frame, Terminal } from '@muster/protocol/terminal';
 import type { Records } from '@muster/store/records';
@@ -36,6 +36,7 @@ export class Tracker implements Recipient {
   readonly launched: string | null;
   #agent: string | null;
   #known: Knowledge;
+  #result: Result | undefined;
   /** What the world has been told. It lags only while the tracker catches up after a restart. */
   #told: Knowledge;
   #status: Status;
@@ -56,6 +57,7 @@ export class Tracker implements Recipient {
     this.token = checkpoint.token;
     this.launched = checkpoint.launched;
     this.#agent = checkpoint.agent;
+    this.#result = checkpoint.result;
     this.#known = this.#told = checkpoint.known ?? begin(Date.now(), checkpoint.conversation);
     this.#time = this.#known.current.since;
     this.#status = this.#describe();
@@ -105,7 +107,7 @@ export class Tracker implements Recipient {
     if (exit) {
       // After a resume the view holds the end of the earlier process, until the new one starts.
       if (Date.parse(exit.time) >= this.#known.times.start)
-        this.signal({ type: 'exit' }, Date.parse(exit.time));
+        this.signal({ type: 'exit', lost: exit.code === null }, Date.parse(exit.time));
       this.#watched = false;
       return this.goLive();
     }
@@ -135,6 +137,8 @@ export class Tracker implements Recipient {
   }
 
   report(report: StatusReport): void {
+    if (report.state === 'done')
+      this.#result = { message: report.message ?? '', time: new Date().toISOString() };
     this.signal({ type: 'report', ...report });
   }
 
@@ -143,7 +147,15 @@ export class Tracker implements Recipient {
     const gist = this.#gist();
     if (gist === this.#saved.gist || this.#mode === 'stopped') return this.#saved.done;
     const { name, token, launched, known } = this;
-    const checkpoint = { name, token, launched, agent: this.#agent, conversation: known.conversation, known };
+    const checkpoint = {
+      name,
+      token,
+      launched,
+      agent: this.#agent,
+      conversation: known.conversation,
+      known,
+      result: this.#result,
+    };
     const done = this.shared.store.save(this.id, checkpoint).catch((error: unknown) => {
       this.#saved.gist = '';
       throw error;
@@ -204,6 +216,7 @@ export class Tracker implements Recipient {
       occupant: this.#known.times.start.toString(36),
       topic: senses.topic,
       conversation: conversation && { id: conversation.id, transcript: conversation.transcript },
+      report: this.#result,
     };
   }
 
@@ -218,6 +231,7 @@ export class Tracker implements Recipient {
       current.seen,
       current.detail?.text,
       conversation,
+      this.#result?.time,
     ]);
   }
 }

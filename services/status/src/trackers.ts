@@ -91,11 +91,10 @@ export class Trackers {
   async track({ id, name, agent }: Input<'status.track'>): Promise<Output<'status.track'>> {
     await this.#followed.get(id)?.spool.drain();
     const earlier = this.#followed.get(id)?.tracker;
-    const conversation = (earlier?.status.agent === agent && earlier.known.conversation) || null;
     const token = randomBytes(24).toString('base64url');
     // The watch can miss an edit, as when the file is a link.
     this.rulebook.reload();
-    const tracker = await this.#follow(id, { name, token, launched: agent, agent, conversation });
+    const tracker = await this.#follow(id, { name, token, launched: agent, agent, conversation: null });
     await tracker.save();
     tracker.goLive(earlier?.known);
     const env = {
@@ -105,6 +104,14 @@ export class Trackers {
       MUSTER_HOOK_SPOOL: this.#spoolOf(id),
     };
     return { env, status: tracker.status };
+  }
+
+  async halt({ id, state }: Input<'status.halt'>): Promise<Output<'status.halt'>> {
+    const tracker = this.get(id);
+    tracker.signal({ type: 'halt', state });
+    tracker.goLive();
+    await tracker.save();
+    return tracker.status;
   }
 
   async forget(id: string): Promise<void> {

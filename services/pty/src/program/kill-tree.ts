@@ -30,6 +30,15 @@ export function membersOf(all: ProcessInfo[], family: Family, known: ReadonlySet
   return [...members].filter((each) => each.pid !== family.wrapper && !shielded.has(each));
 }
 
+/**
+ * The members that have left the terminal's process session. An agent's tools do, while its own helpers, such as
+ * MCP servers, stay.
+ */
+export function jobsOf(all: ProcessInfo[], family: Family): ProcessInfo[] {
+  const session = all.find(({ pid }) => pid === family.wrapper)?.session;
+  return membersOf(all, family, new Set()).filter((each) => each.session !== session);
+}
+
 function isOwn([program = '', ...args]: string[], builds: string): boolean {
   return basename(program).startsWith('node') && args.some((arg) => arg.startsWith(builds));
 }

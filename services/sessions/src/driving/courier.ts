@@ -27,6 +27,8 @@ export interface Parts {
   context: Context;
   roster: Roster;
   prompts: Prompts;
+  /** Resumes a paused session, with these variables or else a login shell's. */
+  wake(session: Session, env: Record<string, string> | undefined): Promise<void>;
 }
 
 /**

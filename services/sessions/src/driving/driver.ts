@@ -19,8 +19,8 @@ export class Driver {
   readonly #outbox: Outbox;
   #stopContinuing: Stop | undefined;
 
-  constructor(context: Context, roster: Roster) {
-    const parts = (this.#parts = { context, roster, prompts: new Prompts(context) });
+  constructor(context: Context, roster: Roster, wake: Parts['wake']) {
+    const parts = (this.#parts = { context, roster, wake, prompts: new Prompts(context) });
     const outbox = (this.#outbox = new Outbox(parts));
     const answers = new Answers(parts, outbox);
     this.handlers = {
@@ -52,11 +52,5 @@ export class Driver {
 
   hasQueued(id: string): boolean {
     return this.#parts.prompts.pending(id).length > 0;
-  }
-
-  /** Whether something is typed in the agent's input box. When no box can be read, there may be. */
-  async mayHaveDraft(id: string): Promise<boolean> {
-    const { draft } = await this.#parts.context.bus.call('status.look', { id }, { repeatable: true });
-    return draft !== '';
   }
 }

@@ -52,7 +52,12 @@ export class Outbox {
         'refused',
         `Nothing was sent to ${session.name}: ${BEHIND}. See \`muster queue list\`.`,
       );
-    await this.post(session, { ...request, id, text, occupant: this.occupantOf(session) }, place);
+    if (session.state === 'paused') await this.parts.wake(session, request.env);
+    await this.post(
+      session,
+      { ...request, id, text, occupant: this.occupantOf(roster.find(session.id)) },
+      place,
+    );
     return this.#outcome(id);
   }
 
