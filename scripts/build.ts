@@ -41,7 +41,7 @@ async function bundle(entry: string, name: string): Promise<Metafile> {
     lineLimit: 400,
     legalComments: 'none',
     // Loaded only on paths that Muster never takes: Ink's debugger, and oclif's own compiling of commands.
-    external: ['react-devtools-core', 'typescript', './board.mjs'],
+    external: ['./devtools.js', 'typescript', './board.mjs'],
     define: {
       'process.env.NODE_ENV': '"production"',
       'process.env.DEV': '"false"',
