@@ -89,9 +89,9 @@ function stamp(): void {
 rmSync(DRAFT, { recursive: true, force: true });
 const metafiles = await Promise.all(
   workspaceFolders().flatMap((folder) =>
-    Object.entries(readPackage(folder).bundles ?? {})
-      .filter(([, entry]) => existsSync(join(folder, entry)))
-      .map(([name, entry]) => bundle(join(folder, entry), name)),
+    Object.entries(readPackage(folder).bundles ?? {}).map(([name, entry]) =>
+      bundle(join(folder, entry), name),
+    ),
   ),
 );
 for (const folder of COPIED.filter(existsSync)) cpSync(folder, join(DRAFT, folder), { recursive: true });
