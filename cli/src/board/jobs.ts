@@ -35,9 +35,10 @@ export async function runErrand(bus: Bus, job: Errand): Promise<Outcome> {
       const { id, name, cwd } = await launchSession(bus, job.request);
       return done(`Started ${name} in ${shortPath(cwd)}`, id);
     }
-    case 'rename':
-      await bus.call('sessions.rename', { session: job.session.id, name: job.name });
-      return done(`${job.session.name} is now ${job.name}.`);
+    case 'rename': {
+      const renamed = await bus.call('sessions.rename', { session: job.session.id, name: job.name });
+      return { ...done(`${job.session.name} is now ${job.name}.`, renamed.id), changed: renamed };
+    }
     case 'kill':
       return done(`${(await killSession(bus, job.session.id)).name} has ended.`);
     case 'dismiss':

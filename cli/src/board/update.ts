@@ -14,6 +14,8 @@ export interface Outcome {
   notice?: Notice;
   /** A session to go to. */
   select?: string;
+  /** A session as the job left it, which the roster may not show yet. */
+  changed?: Session;
   learned?: Pick<Board, 'agents'>;
 }
 
@@ -44,9 +46,11 @@ function goTo(board: Board, id: string): Board {
   return board.sessions ? withSessions(awaiting, board.sessions) : awaiting;
 }
 
-function onFinished(before: Board, { notice, select, learned }: Outcome, from?: Mode): Board {
+function onFinished(before: Board, { notice, select, changed, learned }: Outcome, from?: Mode): Board {
   if (learned) return { ...before, ...learned, notice: notice ?? before.notice };
-  const board = { ...(select ? goTo(before, select) : before), notice };
+  const sessions = before.sessions?.map((session) => (session.id === changed?.id ? changed : session));
+  const known = sessions && changed ? withSessions(before, sessions) : before;
+  const board = { ...(select ? goTo(known, select) : known), notice };
   if (!board.submitted || from !== board.mode) return board;
   return enter(board, notice?.kind === 'error' ? board.mode : BROWSE).board;
 }
