@@ -2,6 +2,7 @@ import { messageOf } from '@muster/protocol/errors';
 import type { Cli } from '../command.ts';
 import { agentChecks } from './agents.ts';
 import { type Check, failed, type Outcome } from './check.ts';
+import { githubChecks } from './github.ts';
 import { machineChecks } from './machine.ts';
 import { serviceChecks } from './services.ts';
 
@@ -9,7 +10,7 @@ export interface Finding extends Outcome {
   check: string;
 }
 
-const CHECKS: Record<string, Check> = { ...machineChecks, ...serviceChecks, ...agentChecks };
+const CHECKS: Record<string, Check> = { ...machineChecks, ...serviceChecks, ...agentChecks, ...githubChecks };
 
 export async function examine(cli: Cli): Promise<Finding[]> {
   // A first start fetches nats-server and makes the home. If it fails, the checks that need it say so.

@@ -1,9 +1,23 @@
-import { boolean, controlKey, duration, integer, path, word } from './setting-types.ts';
+import { MERGE_METHODS } from '@muster/protocol/hosted';
+import {
+  apiUrl,
+  boolean,
+  controlKey,
+  duration,
+  hostNames,
+  integer,
+  oneOf,
+  path,
+  word,
+} from './setting-types.ts';
 
 /** Every setting, with its type, its default and its line of help. */
 export const SETTINGS = {
   'attach.prefix': controlKey('ctrl-\\', "The key that comes before Muster's own keys while attached"),
   'bus.server': path('', 'The nats-server to use the next time the bus starts. Empty finds or fetches one'),
+  'github.api-url': apiUrl('https://api.github.com', "Where github.com's API is, as behind a proxy"),
+  'github.hosts': hostNames('', 'Enterprise servers, besides GH_HOST and those that gh is logged in to'),
+  'github.merge-method': oneOf(...MERGE_METHODS)('squash', 'How `muster pr merge` merges'),
   'send.continue-after-limit': boolean(false, 'Tell an agent to continue once its usage limit has reset'),
   'send.expiry': duration('7d')('12h', 'How long a prompt waits in the queue before it expires'),
   'sessions.history': integer(0, 100_000)(1000, 'How many dismissed sessions `muster history` keeps'),

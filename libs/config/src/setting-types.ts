@@ -55,3 +55,18 @@ export const controlKey = kind<string>('a control key such as ctrl-a or ctrl-]',
   const [, key] = /^(?:ctrl[-+]|c-|\^)([a-gkln-z\\\]^_])$/.exec(text.toLowerCase()) ?? [];
   return key && `ctrl-${key}`;
 });
+
+export const hostNames = kind<string>('host names with commas between them, or empty', (text) => {
+  const names = text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  return names.every((name) => /^\w[\w.-]*(:\d+)?$/.test(name)) ? names.join(',') : undefined;
+});
+
+/** A token goes there, so it may not cross a network in the clear. */
+export const apiUrl = kind<string>('an https address, or an http one on this machine', (text) =>
+  /^(https:\/\/\w[\w.-]*|http:\/\/(127\.0\.0\.1|localhost))(:\d+)?(\/[\w./-]*)?$/i.test(text)
+    ? text.replace(/\/+$/, '')
+    : undefined,
+);

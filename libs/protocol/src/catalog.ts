@@ -10,6 +10,7 @@ import { conversationEvents, conversationOperations } from './conversation.ts';
 import { recordOperations } from './record.ts';
 import { drivingEvents, drivingOperations, drivingViews } from './driving.ts';
 import { gitEvents, gitOperations } from './git.ts';
+import { githubEvents, githubOperations, githubViews } from './github.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
@@ -24,6 +25,7 @@ export const operations = {
   ...recordOperations,
   ...drivingOperations,
   ...gitOperations,
+  ...githubOperations,
   ...sessionOperations,
   ...statusOperations,
   ...supervisorOperations,
@@ -36,6 +38,7 @@ export const events = {
   ...drivingEvents,
   ...notifyEvents,
   ...gitEvents,
+  ...githubEvents,
   ...sessionEvents,
   ...statusEvents,
   ...supervisorEvents,
@@ -44,6 +47,7 @@ export const events = {
 
 export const views = {
   ...drivingViews,
+  ...githubViews,
   ...notifyViews,
   ...sessionViews,
   ...statusViews,

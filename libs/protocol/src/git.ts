@@ -172,6 +172,11 @@ export const gitOperations = {
     input: Place.extend({ root: Folder, branch: Branch.nullable(), head: Oid.nullable() }),
     output: Nothing,
   },
+  'git.push': {
+    summary: 'Push a branch to its remote, under its own name and never by force',
+    input: z.object({ path: Folder, branch: Branch, env: Environment.optional() }),
+    output: Nothing,
+  },
   'git.exclude': {
     summary: 'Have a repository ignore a pattern, without changing its files',
     input: z.object({ path: Folder, pattern: z.string().regex(/^[^\n\0]+$/) }),

@@ -9,6 +9,7 @@ import { Cache, watchBudget } from './cache.ts';
 import { exclude } from './exclude.ts';
 import { readHoldings } from './holdings.ts';
 import type { Known } from './known.ts';
+import { push } from './push.ts';
 import { diff, log, status, summary } from './reader.ts';
 import { removeWorktree } from './remove.ts';
 import { listWorktrees, locate, mustLocate, type Repository } from './repository.ts';
@@ -67,6 +68,7 @@ runService(
         },
         'git.restore': (request) =>
           change(open(request.path), (at) => restoreWorktree(at, request)).then(() => ({})),
+        'git.push': (request) => push(open(request.path), request).then(() => ({})),
         'git.exclude': ({ path, pattern }) => exclude(open(path), pattern).then(() => ({})),
         'git.worktrees': async ({ path }) =>
           (await listWorktrees(open(path))).slice(1).filter(({ root }) => !isKept(root)),

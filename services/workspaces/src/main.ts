@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { runService, scoped } from '@muster/bus/service';
+import { isHosted } from '@muster/protocol/hosted';
 import { writeAtomic } from '@muster/store/atomic';
 import * as Effect from 'effect/Effect';
 import { Cleaner } from './clean/cleaner.ts';
 import { create } from './create.ts';
 import { addNote, deleteNote, update } from './edit.ts';
+import { wakeGithub, wakeGithubWhenHosted } from './github.ts';
 import { handover } from './handover.ts';
 import { archive, enter, open, remove } from './lifecycle.ts';
 import { keepMeasuring, measure } from './measure.ts';
@@ -25,10 +27,15 @@ runService(
     const cleaner = new Cleaner(scope);
     yield* Effect.promise(() => registry.load().then(() => abandonSetups(scope)));
     yield* scoped(() => keepMeasuring(scope));
+    yield* scoped(() => wakeGithubWhenHosted(scope));
 
     return {
       handlers: {
-        'workspaces.create': (request) => create(scope, request),
+        'workspaces.create': async (request) => {
+          const made = await create(scope, request);
+          if (isHosted(made.workspace)) wakeGithub(scope, request.env);
+          return made;
+        },
         'workspaces.open': (request) => open(scope, request),
         'workspaces.list': ({ archived }) => registry.list().filter((each) => archived || !each.archived),
         'workspaces.find': async ({ workspace, prefix, fresh }) => {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Input, Output } from '@muster/protocol/catalog';
 import { messageOf, MusterError } from '@muster/protocol/errors';
 import type { Holdings } from '@muster/protocol/git';
+import { isHosted } from '@muster/protocol/hosted';
 import { newId } from '@muster/protocol/ids';
 import type { CleanPlan } from '@muster/protocol/workspaces';
 import { canonical, isWithin } from '@muster/system/paths';
@@ -113,8 +114,11 @@ export class Cleaner {
     return { path, base, named, env };
   }
 
-  private async askGithub(_target: Target): Promise<PullAnswer> {
-    return { pull: null, problem: 'Muster cannot ask GitHub.' };
+  private async askGithub({ path, base, env }: Target): Promise<PullAnswer> {
+    const { bus } = this.scope;
+    const { remote } = await bus.call('git.summary', { path, base }, READ);
+    if (!isHosted({ archived: false, remote })) return { pull: null, problem: null };
+    return bus.call('github.pull', { path, env }, READ);
   }
 
   private async examine(target: Target, occupants: Occupant[]): Promise<Findings> {

@@ -1,0 +1,27 @@
+import { printable } from '@muster/protocol/text';
+import { defineCommand } from '../../command.ts';
+import { askGitHub } from '../../github/ask.ts';
+import { checkSign } from '../../github/wording.ts';
+import { json } from '../../options.ts';
+import { print, printJson } from '../../output/print.ts';
+import { style } from '../../output/style.ts';
+import { reference, workspace } from '../../workspaces/options.ts';
+
+export default defineCommand({
+  summary: 'Show the failing part of the log of each failed check',
+  description:
+    "Only GitHub Actions runs of the pull request's own repository have logs. Other checks get their address.",
+  examples: { 'muster ci logs': 'In the workspace you are in', 'muster ci logs login | less': 'In another' },
+  args: { workspace },
+  flags: { json },
+  async run({ args, flags }, { connect }) {
+    const logs = await askGitHub(await connect(), 'github.logs', { workspace: reference(args.workspace) });
+    if (flags.json) return printJson(logs);
+    const parts = logs.flatMap(({ check, url, lines }) => [
+      '',
+      `${checkSign('failed')} ${style.bold(printable(check))}  ${style.dim(printable(url ?? ''))}`,
+      ...lines,
+    ]);
+    print(parts.slice(1));
+  },
+});

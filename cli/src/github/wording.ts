@@ -1,0 +1,55 @@
+/** How the CLI and the board word a pull request and its checks. */
+import type { Output } from '@muster/protocol/catalog';
+import type { Pull, PullStatus } from '@muster/protocol/github';
+import { printable } from '@muster/protocol/text';
+import { style } from '../output/style.ts';
+import { count } from '../workspaces/wording.ts';
+
+export const CHECK_LOOKS = {
+  passed: { sign: '✓', tone: 'green' },
+  failed: { sign: '✗', tone: 'red' },
+  pending: { sign: '◌', tone: 'yellow' },
+  none: { sign: '·', tone: 'dim' },
+} as const;
+
+export function checkSign(state: Pull['ci']): string {
+  return style[CHECK_LOOKS[state].tone](CHECK_LOOKS[state].sign);
+}
+
+/** Such as `1 failed, 2 pending, 5 passed`. */
+export function checksSummary({ checks }: Pull): string {
+  const counts = (['failed', 'pending', 'passed'] as const).flatMap((state) => {
+    const { length } = checks.filter((check) => check.state === state);
+    return length > 0 ? `${length} ${state}` : [];
+  });
+  return counts.join(', ') || 'no checks';
+}
+
+export function pullState({ state, draft, conflicts, decision, threads }: Pull): string {
+  if (state !== 'open') return state;
+  const review = decision === 'required' ? 'review required' : decision?.replace('-', ' ');
+  const comments = threads > 0 && count(threads, 'open comment');
+  return [draft ? 'draft' : state, conflicts && 'conflicts', review, comments].filter(Boolean).join(', ');
+}
+
+/** For a cell of a list, such as `#12 ✗ needs you`. */
+export function pullLabel(status: PullStatus | undefined): string {
+  const { pull, problem, needsYou } = status ?? {};
+  if (!pull) return problem ? style.dim('unknown') : '';
+  const open = pull.state === 'open';
+  const parts = [
+    `#${pull.number}`,
+    open ? checkSign(pull.ci) : pull.state,
+    needsYou && style.red('needs you'),
+    pull.conflicts && style.yellow('conflicts'),
+    problem && style.dim('stale'),
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
+export function handedOff({ session, outcome, count: number }: Output<'github.fix'>, noun: string): string {
+  const [who, what] = [printable(session), count(number, noun)];
+  return outcome === 'started'
+    ? `${who} is working on ${what}.`
+    : `${who} gets ${what} as soon as it is free.`;
+}
