@@ -27,3 +27,8 @@ export const duration = Flags.custom<number>({
 });
 
 export const setting = Args.string({ description: "A setting's dotted name", required: true });
+
+export const occupant = Flags.string({
+  summary: "Refuse unless the session's `occupant` in `muster ls --json` is still this",
+  helpValue: 'TOKEN',
+});

@@ -48,6 +48,11 @@ export const Choice = z.discriminatedUnion('kind', [
 ]);
 export type Choice = z.infer<typeof Choice>;
 
+/** A prompt's id, or the name that its sender gave it. */
+const PromptRef = z.string().min(1).max(500);
+/** By default a call ends before its caller's own time-out would. */
+const WaitMs = z.int().min(0).max(30_000).default(8000);
+
 const Target = z.object({
   session: SessionRef,
   /** From a listing. The write is refused if the session has another occupant by now. */
@@ -68,12 +73,17 @@ export const drivingEvents = {
 export const drivingOperations = {
   'sessions.send': {
     summary:
-      'Give an agent a prompt. Answers `started`, `typed` or `queued`, or after 8 s `typing`; the `prompts` view has the rest',
+      'Give an agent a prompt. Answers `started`, `typed`, or `queued` or `typing` with what it waits for. One that is lost is an error',
     input: Target.extend({
       /** At most 1 MB. */
       text: z.string(),
-      /** Chosen by the caller, so that it can repeat the request and the prompt is still typed once. */
-      prompt: Id.optional(),
+      /**
+       * Any name that the caller gives this prompt. A repeat, also after a restart, types nothing and tells how the
+       * first went, unless that was refused. The same name with other text or another session is refused.
+       */
+      prompt: PromptRef.optional(),
+      /** How long to wait for it to settle. */
+      waitMs: WaitMs,
       /** Without it, a prompt that cannot be typed now is refused. */
       queue: z.boolean().default(true),
       /** Lets the text be run as a command: in a session with no agent, or when it starts with `!`. */
@@ -85,9 +95,19 @@ export const drivingOperations = {
     }),
     output: Prompt,
   },
+  'sessions.prompt': {
+    summary:
+      'A prompt, once it has ended, or with `settled` once it has to wait for someone, or when `waitMs` is up',
+    input: z.object({
+      prompt: PromptRef,
+      until: z.enum(['settled', 'ended']).default('ended'),
+      waitMs: WaitMs,
+    }),
+    output: Prompt,
+  },
   'sessions.continue': {
     summary: 'Tell an agent whose turn failed or was cut short to go on, ahead of its queue',
-    input: Target,
+    input: Target.extend({ env: Environment.optional() }),
     output: Prompt,
   },
   'sessions.queue': {
@@ -97,7 +117,7 @@ export const drivingOperations = {
   },
   'sessions.cancel': {
     summary: 'Take a prompt off the queue',
-    input: z.object({ prompt: z.string().max(200) }),
+    input: z.object({ prompt: PromptRef }),
     output: Prompt,
   },
   'sessions.answer': {

@@ -17,3 +17,8 @@ export function excerpt(line: string, text: string): string {
   const to = from + MAX_MATCH_LENGTH;
   return `${from > 0 ? '…' : ''}${line.slice(from, to)}${to < line.length ? '…' : ''}`;
 }
+
+/** Text of several lines that cannot steer a terminal. It keeps its tabs. */
+export function printableLines(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/[^\n\t]+/g, printable);
+}

@@ -1,8 +1,7 @@
 /** Going on after a turn that failed: when asked, and by itself once a usage limit has reset. */
-import { hash } from 'node:crypto';
 import type { Stop } from '@muster/bus/client';
 import type { Input } from '@muster/protocol/catalog';
-import type { Prompt } from '@muster/protocol/driving';
+import { drivingOperations, type Prompt } from '@muster/protocol/driving';
 import { MusterError } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
 import type { Parts } from './courier.ts';
@@ -23,9 +22,10 @@ export function carryOn(
   if (state !== 'error' && state !== 'interrupted' && state !== 'paused')
     throw new MusterError('refused', `${name} is ${state}, with no turn to continue. Use \`muster send\`.`);
   // One for each failure, however many ask and however often this service restarts.
-  const prompt = hash('sha256', `${id} ${since}`).slice(0, 10);
+  const prompt = `continue ${id} ${since}`;
   const text = habitsOf(context, agent).continue;
-  return outbox.send({ ...target, text, prompt, queue: true, toShell: false, unguarded: false }, 'first');
+  const request = drivingOperations['sessions.send'].input.parse({ ...target, text, prompt });
+  return outbox.send(request, 'first');
 }
 
 /** When to try again, if ever. */

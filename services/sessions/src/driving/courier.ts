@@ -1,5 +1,6 @@
 import type { Context } from '@muster/bus/context';
 import { isMusterError } from '@muster/protocol/errors';
+import { STARTUP_MS } from '@muster/protocol/prompts';
 import type { Session } from '@muster/protocol/sessions';
 import type { Roster } from '../roster.ts';
 import type { Entry, Prompts } from './prompts.ts';
@@ -20,8 +21,6 @@ import { type Habits, habitsOf, type Look, Watch } from './watch.ts';
 const RETRY_MS = 1000;
 /** Frames are thinned out, so while text is being typed the screen is also looked at this often at first. */
 const ECHO = { everyMs: 20, forMs: 500 };
-/** How long a prompt that may not queue waits for an agent to start. */
-const UNQUEUED_MS = 60_000;
 
 export interface Parts {
   context: Context;
@@ -128,7 +127,7 @@ export class Courier {
   ): Promise<void> {
     const { prompts } = this.parts;
     const now = Date.now();
-    const patience = entry.queue || entry.entered ? Infinity : Date.parse(entry.created) + UNQUEUED_MS;
+    const patience = entry.queue || entry.entered ? Infinity : Date.parse(entry.created) + STARTUP_MS;
     if (reason && patience !== Infinity && (!brief || now >= patience)) {
       const left = entry.state === 'typing' ? ', and the text may be left in its input box' : '';
       return prompts.end(entry.id, 'refused', reason + left);

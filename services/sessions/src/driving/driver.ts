@@ -25,6 +25,7 @@ export class Driver {
     const answers = new Answers(parts, outbox);
     this.handlers = {
       'sessions.send': (request) => outbox.send(request),
+      'sessions.prompt': (request) => outbox.follow(request),
       'sessions.continue': (request) => carryOn(parts, outbox, request),
       'sessions.queue': ({ session }) => outbox.list(session),
       'sessions.cancel': ({ prompt }) => outbox.cancel(prompt),

@@ -18,6 +18,8 @@ const MAX_ENDED = 1000;
 export const Entry = Prompt.extend({
   /** Dropped once it is sent or cancelled. */
   text: z.string(),
+  /** Of the text, to tell a repeated request from another with the same id. */
+  digest: z.string(),
   /** The lowest goes first. */
   rank: z.number(),
   /** Null for the agent that the session was launched with, which a resume does not replace. */
@@ -34,6 +36,10 @@ const FORMAT = defineFormat(Entry);
 /** Whether the text is all that is left of it. */
 export function isUndelivered({ state }: Prompt): boolean {
   return state === 'expired' || state === 'failed';
+}
+
+function byTurn(a: Entry, b: Entry): number {
+  return Number(b.state === 'typing') - Number(a.state === 'typing') || a.rank - b.rank;
 }
 
 /** Every session's queue, and the prompts that have left it. Each change is on disk before it is told. */
@@ -68,16 +74,34 @@ export class Prompts extends EventEmitter<{ change: [entry: Entry] }> {
 
   /** In the order of delivery. */
   all(): Entry[] {
-    const begun = ({ state }: Entry): number => Number(state === 'typing');
-    return [...this.#entries.values()].sort((a, b) => begun(b) - begun(a) || a.rank - b.rank);
+    return [...this.#entries.values()].sort(byTurn);
   }
 
   pending(session: string): Entry[] {
-    return this.all().filter((entry) => entry.session === session && isPending(entry));
+    return [...this.#entries.values()]
+      .filter((entry) => entry.session === session && isPending(entry))
+      .sort(byTurn);
+  }
+
+  /** The prompt once it passes a test, or as it is when the time is up. */
+  when(first: Entry, test: (entry: Entry) => boolean, timeoutMs: number): Promise<Entry> {
+    return new Promise((resolve) => {
+      let latest = first;
+      const finish = (): void => {
+        clearTimeout(timer);
+        this.off('change', check);
+        resolve(latest);
+      };
+      const check = (entry: Entry): void =>
+        void (entry.id === first.id && test((latest = entry)) && finish());
+      const timer = setTimeout(finish, timeoutMs);
+      this.on('change', check);
+      check(first);
+    });
   }
 
   async add(fields: Omit<Entry, 'rank'>, place: 'first' | 'last'): Promise<void> {
-    const held = this.all().reduce((sum, { text }) => sum + text.length, fields.text.length);
+    const held = [...this.#entries.values()].reduce((sum, { text }) => sum + text.length, fields.text.length);
     if (held > MAX_CHARACTERS || this.pending(fields.session).length >= MAX_QUEUED)
       throw new MusterError('refused', 'The queue is full. Wait, or make room with `muster queue cancel`.');
     await this.#save({ ...fields, rank: ++this.#rank * (place === 'first' ? -1 : 1) });
@@ -111,11 +135,12 @@ export class Prompts extends EventEmitter<{ change: [entry: Entry] }> {
       state,
       reason,
     });
+    if (this.#entries.size <= MAX_ENDED) return;
     const past = this.all().filter((each) => !isPending(each));
-    await this.forget(past.sort((a, b) => b.created.localeCompare(a.created)).slice(MAX_ENDED));
+    await this.#forget(past.sort((a, b) => b.created.localeCompare(a.created)).slice(MAX_ENDED));
   }
 
-  async forget(entries: Entry[]): Promise<void> {
+  async #forget(entries: Entry[]): Promise<void> {
     for (const { id } of entries) {
       this.#entries.delete(id);
       this.#view?.delete(id);

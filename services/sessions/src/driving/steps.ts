@@ -1,5 +1,6 @@
 /** Decides each step of a delivery from one look at the screen. */
 import { compilePattern } from '@muster/agents/status-rules';
+import { AGENT_STARTING } from '@muster/protocol/prompts';
 import type { Status } from '@muster/protocol/status';
 import type { Entry } from './prompts.ts';
 import { compareDraft, isCommand, needsPaste } from './text.ts';
@@ -57,7 +58,7 @@ export interface Scene {
   now: number;
 }
 
-export const STARTING: Wait = { do: 'wait', reason: 'it is starting', brief: true, onState: true };
+export const STARTING: Wait = { do: 'wait', reason: AGENT_STARTING, brief: true, onState: true };
 
 const failed = (reason: string): Step => ({ do: 'end', state: 'failed', reason });
 const blocked = (reason: string, onState = false): Wait => ({ do: 'wait', reason, onState });
