@@ -19,6 +19,9 @@ type Flaw = { path: PropertyKey[]; reason: string };
 /** Each syntax error costs another parse. A file with more of them is not TOML at all. */
 const MAX_SYNTAX_ERRORS = 20;
 
+/** What comes along from a web page or a word processor, and is hard to see. */
+const PASTED = /[\u00a0‘’“”]/;
+
 const KEYS = [...Object.keys(Manifest.shape), 'extends'];
 
 function isTable(value: unknown): value is Table {
@@ -45,7 +48,8 @@ function parseAround(lines: readonly string[], keys: Keys, mistakes: Mistake[]):
     if (!(error instanceof TomlError)) throw error;
     const line = firstBrokenLine(lines, keys, error.line);
     const [agent] = keys[line - 1] ?? [];
-    const reason = `${error.message.replace(/^Invalid TOML document: |\n.*/gs, '')}.`;
+    const hint = PASTED.test(lines[line - 1] ?? '') ? ' Retype its curly quotes or no-break spaces.' : '';
+    const reason = `${error.message.replace(/^Invalid TOML document: |\n.*/gs, '')}.${hint}`;
     mistakes.push({ agent: agent === undefined ? null : String(agent), line, reason });
     const rest = lines.map((text, index) => (keys[index]?.[0] === agent ? '' : text));
     return parseAround(rest, keys, mistakes);

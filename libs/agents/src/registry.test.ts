@@ -82,6 +82,15 @@ test('a built-in agent whose entry is broken is not launched without it, but kee
   expect(recognise(registry.manifests, ['codex'])).toEqual(findAgent(builtIn, 'codex'));
 });
 
+test.each(['label =\u00a0"Bot"', 'label = “Bot”'])(
+  'text pasted from a page, as in %s, is told why it fails',
+  (line) => {
+    expect(load(`[bot]\n${line}`).problems).toMatchObject([
+      { line: 2, message: expect.stringContaining('curly quotes or no-break spaces') },
+    ]);
+  },
+);
+
 test('a list of agents is told what the form is', () => {
   expect(load('[[agents]]\nid = "x"').problems[0].message).toContain('under a heading like [myagent]');
 });

@@ -85,7 +85,9 @@ function isNext(
     const [now, before] = [bare(shown?.[fact]), bare(open.shown[fact])];
     // In a short terminal, the start of a question scrolls away when its list grows.
     const cut = fact === 'question' && before.endsWith(now);
-    return now && before && now !== before && !cut;
+    // A heading that was cut short can be drawn a frame ahead of the whole text.
+    const completed = open.shown[fact]?.endsWith('…') && now.startsWith(before);
+    return now && before && now !== before && !cut && !completed;
   });
   return (differs && !redrawn) || (answeredAt(senses) > openedAt && due(answeredAt(senses) + ANSWER_MS));
 }

@@ -1,10 +1,10 @@
 import { watch } from 'node:fs';
 import { basename } from 'node:path';
-import { createContext, Script } from 'node:vm';
 import { BUILT_IN } from '@muster/agents/built-in';
 import type { Manifest } from '@muster/agents/manifest';
 import { loadRegistry, recognise } from '@muster/agents/registry';
 import { StatusRules } from '@muster/agents/status-rules';
+import { withinTime } from '@muster/agents/time-limit';
 import type { Stop } from '@muster/bus/client';
 import type { Context } from '@muster/bus/context';
 
@@ -16,9 +16,6 @@ const MAX_DEBT_MS = 150;
 const GENERIC = StatusRules.parse({});
 const SHIPPED = new Map(BUILT_IN.map(({ id, status }) => [id, StatusRules.parse(status)]));
 const TRUSTED = new Set([...SHIPPED.values()].map((rules) => JSON.stringify(rules)));
-
-/** Only a script's timeout can stop a pattern that is running. */
-const stoppable = { script: new Script('run()'), context: createContext() };
 
 interface Entry {
   manifest: Manifest;
@@ -78,7 +75,7 @@ export class Rulebook {
     if (entry?.debt === undefined) return use(entry?.manifest.status ?? GENERIC);
     while (entry.debt <= MAX_DEBT_MS) {
       const before = process.cpuUsage();
-      const outcome = withTimeout(() => use(entry.manifest.status));
+      const outcome = withinTime(MAX_DEBT_MS, () => use(entry.manifest.status));
       // Processor time, since a busy machine makes any pattern late.
       const { user, system } = process.cpuUsage(before);
       entry.debt = Math.max(0, entry.debt + (user + system) / 1000 - ALLOWANCE_MS);
@@ -86,15 +83,5 @@ export class Rulebook {
       if (outcome) return outcome.result;
     }
     return use(SHIPPED.get(entry.manifest.id) ?? GENERIC);
-  }
-}
-
-function withTimeout<T>(run: () => T): { result: T } | undefined {
-  stoppable.context['run'] = run;
-  try {
-    return { result: stoppable.script.runInContext(stoppable.context, { timeout: MAX_DEBT_MS }) as T };
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
-    throw error;
   }
 }

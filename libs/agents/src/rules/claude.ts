@@ -82,7 +82,7 @@ export const claudeRules = StatusRules.parse({
       state: 'interrupted',
       where: 'above-prompt',
       weak: true,
-      match: r`^(?:(?:∷|  ⎿)\s+Interrupted ·|[●⏺] (?:User d|D)eclined to answer).*${LAST_RESULT}`,
+      match: r`^(?:(?:∷|  ⎿)\s+(?:Interrupted ·|(?:User r|R)ejected (?:write|update) to )|[●⏺] (?:User d|D)eclined to answer).*${LAST_RESULT}`,
     },
     {
       id: 'error-line',

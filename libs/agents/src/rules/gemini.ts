@@ -23,7 +23,7 @@ export const geminiRules = StatusRules.parse({
       match: r`^│ [● ] \d\. (?:Allow once|${wrapped('No, suggest changes')})${LAST_BOX}`,
       detail: [
         r`^│ \? +(?<tool>Shell|\S+) *(?<command>\S.*?) +│`,
-        r`^│ \? +Shell .*\n(?:│ *│\n)*│ ╭.*\n(?<command>(?:│ │.*\n)+)`,
+        r`^│ \? +Shell .*\n(?:│  .*\n)*│ ╭.*\n(?<command>(?:│ │.*\n)+)`,
         r`^│ (?<question>(?:Allow|Apply|Do you want) .*\?)`,
       ],
     },
@@ -39,7 +39,7 @@ export const geminiRules = StatusRules.parse({
       id: 'spinner',
       state: 'working',
       where: 'above-prompt',
-      match: r`(?:^ [\u2800-\u28ff] |\(esc to cancel, \d).*(?:\n.*){0,2}\n─+(?:\n.*){0,3}\z`,
+      match: r`^(?: [\u2800-\u28ff] |(?!✦|  ).*\(esc to cancel, \d).*(?:\n.*){0,2}\n─+(?:\n.*){0,3}\z`,
     },
     {
       id: 'error-line',
@@ -64,6 +64,15 @@ export const geminiRules = StatusRules.parse({
       match: r`^ℹ Request cancelled${LAST_MESSAGE}`,
     },
     { id: 'answer', state: 'done', where: 'above-prompt', weak: true, match: `^✦ ${LAST_MESSAGE}` },
+    {
+      // Its mark has scrolled away.
+      id: 'long-answer',
+      state: 'done',
+      where: 'above-prompt',
+      during: ['working'],
+      weak: true,
+      match: r`\A${LAST_MESSAGE}\n*  +\S`,
+    },
   ],
   // "Action Required" has no rule, because it also shows during a long, silent command.
   title: [

@@ -16,7 +16,7 @@ export const opencodeRules = StatusRules.parse({
       match: r`^  ┃ +(?:△ (?:Permission required|Always allow|Reject permission)|Allow once +Allow always)${LAST_MESSAGE.replace('┃', '')}`,
       detail: [
         r`△ Permission required.*\n  ┃ +\S (?<question>\S+(?: \S+)*)`,
-        r`△ Permission required(?:.*\n)+?  ┃  \$ (?<command>.*(?:\n  ┃  \S.*)*)`,
+        r`△ Permission required(?:.*\n)+?  ┃  \$ (?<command>.*(?:\n  ┃ {2,11}\S.*)*)`,
         r`(?<options>Allow once +Allow always +Reject)`,
       ],
     },

@@ -1,9 +1,9 @@
 /** Turns an answer into one of a dialog's options, or into keys. */
 import type { DrivingRules } from '@muster/agents/driving-rules';
-import { compilePattern } from '@muster/agents/status-rules';
 import type { Choice } from '@muster/protocol/driving';
 import { MusterError } from '@muster/protocol/errors';
 import { printable } from '@muster/protocol/text';
+import { withPattern } from './pattern.ts';
 
 export interface Asking {
   name: string;
@@ -14,7 +14,9 @@ export interface Asking {
 export type Picked = { answer: string } & ({ index: number; text?: string } | { keys: string[] });
 
 function indexOf(options: string[], patterns: string[]): number {
-  const found = patterns.map((pattern) => options.findIndex((label) => compilePattern(pattern).test(label)));
+  const found = patterns.map((pattern) =>
+    withPattern(pattern, (regex) => options.findIndex((label) => label.search(regex) >= 0)),
+  );
   return found.find((index) => index >= 0) ?? -1;
 }
 

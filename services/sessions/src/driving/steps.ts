@@ -1,7 +1,7 @@
 /** Decides each step of a delivery from one look at the screen. */
-import { compilePattern } from '@muster/agents/status-rules';
 import { AGENT_STARTING } from '@muster/protocol/prompts';
 import type { Status } from '@muster/protocol/status';
+import { withPattern } from './pattern.ts';
 import type { Entry } from './prompts.ts';
 import { compareDraft, isCommand, needsPaste } from './text.ts';
 import type { Habits, Look } from './watch.ts';
@@ -98,7 +98,7 @@ export function beforePaste(scene: Scene, newest: string): Step {
   if (now < settled) return { do: 'wait', until: settled };
   if (habits.readable && look.draft === null) return blocked('its input box is not showing');
   if (look.draft) return blocked('its input box holds a draft');
-  if (habits.shellMode && compilePattern(habits.shellMode).test(look.frame.lines.join('\n')))
+  if (habits.shellMode && withPattern(habits.shellMode, (regex) => regex.test(look.frame.lines.join('\n'))))
     return blocked('its input box is in shell mode');
   return paste;
 }

@@ -1,6 +1,6 @@
 /** A prompt's text: made safe, wrapped as a paste, and recognised again in the input box. */
 import type { DrivingRules } from '@muster/agents/driving-rules';
-import { compilePattern } from '@muster/agents/status-rules';
+import { withPattern } from './pattern.ts';
 
 /** A terminal that edits lines itself drops the rest of a longer one. macOS has the smaller buffer. */
 const MAX_LINE_BYTES = process.platform === 'darwin' ? 1023 : 4095;
@@ -63,7 +63,7 @@ export function compareDraft(
   text: string,
   { folded }: DrivingRules,
 ): 'same' | 'longer' | 'other' {
-  const parts = draft.replace(/\s+/g, ' ').split(compilePattern(folded)).map(lettersOf);
+  const parts = withPattern(folded, (regex) => draft.replace(/\s+/g, ' ').split(regex)).map(lettersOf);
   const letters = lettersOf(text);
   if (parts.join('').length > letters.length) return 'longer';
   const fits = letters.endsWith(parts.at(-1) ?? '') && parts.every((part) => letters.includes(part));
