@@ -26,6 +26,17 @@ export const duration = Flags.custom<number>({
   },
 });
 
+/** As an ISO time. */
+export const moment = Flags.custom<string>({
+  helpValue: '2h|TIME',
+  async parse(text) {
+    const time = new Date(/^\d{4}-\d\d-\d\d/.test(text) ? text : Date.now() - toMilliseconds(text));
+    if (Number.isNaN(time.getTime()))
+      throw new MusterError('usage', `"${text}" is neither a date such as 2026-03-01 nor ${DURATION}.`);
+    return time.toISOString();
+  },
+});
+
 export const setting = Args.string({ description: "A setting's dotted name", required: true });
 
 export const occupant = Flags.string({

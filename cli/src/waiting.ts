@@ -1,13 +1,18 @@
 import type { Bus, Stop } from '@muster/bus/client';
 import { watchView } from '@muster/bus/views';
+import type { Reply } from '@muster/protocol/conversation';
 import { MusterError } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
-import { STATES } from '@muster/protocol/states';
+import { hasEnded, STATES } from '@muster/protocol/states';
 import { frameSubject } from '@muster/protocol/subjects';
 
-export const GOALS = [...STATES, 'needs-you'] as const;
+export const GOALS = [...STATES, 'needs-you', 'reply'] as const;
 export type Goal = (typeof GOALS)[number];
-export type Condition = { goals: Goal[] } | { text: string };
+export type Condition = { goals: Goal[]; since?: string | undefined } | { text: string };
+export type Arrived = Session & { reply?: Reply };
+
+/** A call that waits is made again after this long, so a service that restarts loses nothing. */
+const ROUND_MS = 5000;
 
 /** One session's wait, which ends one way or the other. */
 interface Waiter {
@@ -17,14 +22,21 @@ interface Waiter {
 }
 
 interface Ending {
-  arrive(session: Session): void;
+  arrive(session: Arrived): void;
   fail(error: unknown): void;
 }
 
 const describe = (condition: Condition): string =>
-  'goals' in condition ? `be ${condition.goals.join(' or ')}` : `show "${condition.text}"`;
+  'goals' in condition
+    ? condition.goals.map((goal) => (goal === 'reply' ? goal : `be ${goal}`)).join(' or ')
+    : `show "${condition.text}"`;
 
-function endedFirst({ name, exitCode }: Session, condition: Condition): MusterError {
+function endedFirst({ name, state, exitCode }: Session, condition: Condition): MusterError {
+  if (state === 'paused')
+    return new MusterError(
+      'failed',
+      `${name} is paused, and will not ${describe(condition)} before \`muster resume\`.`,
+    );
   const how = exitCode === null ? 'ended' : `exited with ${exitCode}`;
   return new MusterError(
     'failed',
@@ -36,9 +48,41 @@ function stateWaiter(goals: Goal[], { arrive, fail }: Ending): Waiter {
   return {
     update(session) {
       if (goals.includes(session.state) || (session.needsYou && goals.includes('needs-you'))) arrive(session);
-      else if (session.state === 'exited') fail(endedFirst(session, { goals }));
+      else if (hasEnded(session.state) && !goals.includes('reply')) fail(endedFirst(session, { goals }));
     },
   };
+}
+
+/** The service says when no reply will come, since one can still be on its way after an exit. */
+function replyWaiter(
+  bus: Bus,
+  target: Session,
+  { goals, since: given }: { goals: Goal[]; since?: string | undefined },
+  ending: Ending,
+): Waiter {
+  const states = stateWaiter(goals, ending);
+  // A reply can be in the transcript a moment before its turn is seen to end.
+  const since = given ?? (target.state === 'working' ? target.since : new Date().toISOString());
+  let latest: Session | undefined = target;
+  const ask = async (): Promise<void> => {
+    while (latest) {
+      const request = { session: target.id, since, waitMs: ROUND_MS };
+      const { reply } = await bus.call('sessions.reply', request, { repeatable: true, timeoutMs: 60_000 });
+      if (reply)
+        return ending.arrive({ ...(await bus.call('sessions.find', { session: target.id })), reply });
+    }
+  };
+  ask().catch((error: unknown) =>
+    latest && goals.includes(latest.state) ? ending.arrive(latest) : ending.fail(error),
+  );
+  return { update: (session) => states.update((latest = session)), stop: () => (latest = undefined) };
+}
+
+function waiterFor(bus: Bus, target: Session, condition: Condition, ending: Ending): Waiter {
+  if ('text' in condition) return textWaiter(bus, target, condition.text, ending);
+  return condition.goals.includes('reply')
+    ? replyWaiter(bus, target, condition, ending)
+    : stateWaiter(condition.goals, ending);
 }
 
 /** Text can scroll past between two frames, so a frame is only the cue to search the history. */
@@ -50,7 +94,7 @@ function textWaiter(bus: Bus, target: Session, text: string, { arrive, fail }: E
   const search = async (): Promise<void> => {
     for (searching = stale = true; stale;) {
       stale = false;
-      const ended = latest.state === 'exited';
+      const ended = hasEnded(latest.state);
       for (const source of ['screen', 'history'] as const) {
         const { lines } = await bus.call('pty.read', { id: target.id, source }, { repeatable: true });
         if (lines.join('\n').includes(text)) return arrive(latest);
@@ -79,16 +123,13 @@ export async function waitFor(
   targets: Session[],
   condition: Condition,
   { any = false, timeoutMs }: { any?: boolean; timeoutMs?: number },
-): Promise<Session[]> {
+): Promise<Arrived[]> {
   const waits = new Map<string, Waiter & Ending>();
   const pending = new Map(targets.map((target) => [target.id, target]));
   const arrivals = [...pending.values()].map(async (target) => {
-    const session = await new Promise<Session>((arrive, fail) => {
+    const session = await new Promise<Arrived>((arrive, fail) => {
       const ending = { arrive, fail };
-      const waiter =
-        'goals' in condition
-          ? stateWaiter(condition.goals, ending)
-          : textWaiter(bus, target, condition.text, ending);
+      const waiter = waiterFor(bus, target, condition, ending);
       waits.set(target.id, { ...waiter, ...ending });
       waiter.update(target);
     });
@@ -121,7 +162,7 @@ export async function waitFor(
       );
     }, timeoutMs);
   });
-  const first = (): Promise<Session[]> =>
+  const first = (): Promise<Arrived[]> =>
     Promise.any(arrivals).then(
       (session) => [session],
       ({ errors }: AggregateError) => Promise.reject(errors[0]),

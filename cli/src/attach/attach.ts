@@ -7,6 +7,7 @@ import type { Session } from '@muster/protocol/sessions';
 import type { Cli } from '../command.ts';
 import { note } from '../output/print.ts';
 import type { Display } from './display.ts';
+import { offerResume } from './revive.ts';
 import { type Finish, Tour } from './tour.ts';
 import { requireTerminal, Tty } from './tty.ts';
 
@@ -42,6 +43,8 @@ export async function attach(bus: Bus, session: Session, { watch = false } = {})
     if (bus.connected) await Promise.race([bus.ready(), sleep(LAST_KEYS_MS, undefined, { ref: false })]);
   }
   if (finish.kind !== 'exited') return finish;
+  const resumed = watch ? undefined : await offerResume(bus, finish.session);
+  if (resumed) return attach(bus, resumed);
   const { exitCode } = finish.ending;
   note(`[${finish.session.name} ${exitCode === null ? 'has ended' : `exited with code ${exitCode}`}]`);
   return { kind: 'exited', session: finish.session, exitCode };

@@ -5,6 +5,7 @@ import { messageOf } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
 import { launchSession } from '../launch-session.ts';
 import { notification, titleAlert, waiting } from './alerts.ts';
+import { wake } from './revive.ts';
 import type { Switcher } from './switcher.ts';
 import type { Tty } from './tty.ts';
 import { Visit } from './visit.ts';
@@ -40,6 +41,7 @@ export class Tour {
 
   async run(first: Session): Promise<Finish> {
     for (let session = first, isNew = true; ;) {
+      if (!this.options.watch) session = await wake(this.bus, session);
       const ending = await this.#show(session, isNew);
       const move = ending ? this.#openedFrom.get(session.id) : this.#move;
       if (ending && !move) return { kind: 'exited', session, ending };

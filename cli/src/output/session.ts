@@ -19,7 +19,8 @@ export const LOOKS: Record<State, { sign: string; tone: Tone }> = {
   exited: { sign: '■', tone: 'dim' },
 };
 
-export function stateLabel({ state, exitCode, quiet }: Session): string {
+export function stateLabel({ state, exitCode, quiet, lastState }: Session): string {
+  if (state === 'paused' && lastState) return `paused, was ${lastState}`;
   if (state === 'exited' && exitCode) return `exited ${exitCode}`;
   return quiet ? `${state}, quiet` : state;
 }

@@ -2,6 +2,7 @@
 import type { Stop } from '@muster/bus/client';
 import type { Context } from '@muster/bus/context';
 import { toMilliseconds } from '@muster/config/setting-types';
+import { watchSettings } from '@muster/config/settings';
 import { isMusterError, MusterError } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
 import type { State } from '@muster/protocol/states';
@@ -15,6 +16,9 @@ import { chooseConversation } from './choose.ts';
 import type { Resumer } from './resume.ts';
 
 const FINISHED: State[] = ['idle', 'done', 'interrupted'];
+
+/** A background job ends with no signal, so an agent that could not be paused is tried again, but no sooner than this. */
+const RETRY_MS = 60_000;
 
 export interface PauseParts {
   context: Context;
@@ -66,37 +70,40 @@ export function pause(parts: PauseParts, { id, name }: Session): Promise<Session
   });
 }
 
-/** Pauses each agent that has been finished and unwatched for `sessions.pause-after`, and tries again after as long. */
+/** Pauses each agent that has been finished and unwatched for `sessions.pause-after`. */
 export function pauseFinished(parts: PauseParts): Stop {
   const { context, roster } = parts;
+  let delay = 0;
   const timers = new Map<string, NodeJS.Timeout>();
   const cancel = (id: string): void => {
     clearTimeout(timers.get(id));
     timers.delete(id);
   };
   const attempt = async (session: Session): Promise<void> => {
-    if (delay() > 0)
-      await pause(parts, session).catch(
-        (error: unknown) => isMusterError(error) || context.bus.report(error),
-      );
+    await pause(parts, session).catch((error: unknown) => isMusterError(error) || context.bus.report(error));
     cancel(session.id);
-    if (roster.record(session.id)) plan(roster.find(session.id));
+    if (roster.record(session.id)) plan(roster.find(session.id), Math.max(delay, RETRY_MS));
   };
-  const delay = (): number => toMilliseconds(context.settings()['sessions.pause-after']);
-  const plan = (session: Session): void => {
-    const { id, state } = session;
-    const isAgent = roster.record(id)?.program.kind === 'agent';
-    if (!isAgent || !FINISHED.includes(state) || roster.terminal(id)?.viewers) return cancel(id);
-    const wait = timers.has(id) ? 0 : delay();
-    if (wait > 0)
+  const plan = (session: Session, wait = delay): void => {
+    const { id, kind, state } = session;
+    if (delay === 0 || kind !== 'agent' || !FINISHED.includes(state) || roster.terminal(id)?.viewers)
+      return cancel(id);
+    if (!timers.has(id))
       timers.set(
         id,
         setTimeout(() => void attempt(session), wait),
       );
   };
-  roster.list().forEach(plan);
+  const readSetting = (): void => {
+    delay = toMilliseconds(context.settings()['sessions.pause-after']);
+    [...timers.keys()].forEach(cancel);
+    for (const session of roster.list()) plan(session);
+  };
+  const stopWatching = watchSettings(context.home, readSetting);
+  readSetting();
   roster.on('session', plan).on('removed', cancel);
   return () => {
+    stopWatching();
     roster.off('session', plan).off('removed', cancel);
     timers.forEach(clearTimeout);
   };
