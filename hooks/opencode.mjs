@@ -42,6 +42,9 @@ export const Muster = async ({ client }) => {
       copy.event(event);
       if (WANTED.test(event.type)) send(event);
     },
+    'experimental.chat.system.transform': async (_input, { system }) => {
+      if (process.env.MUSTER_BRIEF) system.push(process.env.MUSTER_BRIEF);
+    },
     'chat.params': async ({ model }) => copy.model(model),
     'chat.message': async (input, output) => {
       await copy.prompt(input, output);

@@ -2,10 +2,12 @@
 import { randomUUID } from 'node:crypto';
 import { didYouMean, MusterError } from '@muster/protocol/errors';
 import { printable } from '@muster/protocol/text';
+import { giveBrief } from './brief.ts';
 import { injectHooks } from './hooks/inject.ts';
 import { findProgram, type Variables } from './installed.ts';
 import type { Manifest, Mode } from './manifest.ts';
 import { withoutOnce } from './once.ts';
+import { trustArgs } from './trust.ts';
 
 /** Linux refuses an argument or a variable of 128 KB. A prompt near that is typed instead. */
 const MAX_ARGUMENT_BYTES = 100_000;
@@ -22,7 +24,11 @@ export interface LaunchRequest {
   resume?: string | undefined;
   /** Opens the agent's own list of conversations. */
   picker?: boolean | undefined;
+  /** What the user tells every agent of the project. */
+  brief?: string | null;
   cwd: string;
+  /** The same folder in the main checkout, when `cwd` is in a worktree. */
+  twin?: string | null;
   /** The environment that the session will have. */
   env: Variables;
   /** The build's `hooks` folder. */
@@ -115,10 +121,12 @@ export async function planLaunch(manifest: Manifest, request: LaunchRequest): Pr
 
   const start = [program, ...manifest.args];
   const hooks = await injectHooks(manifest, { ...request, start, env });
+  const briefing = giveBrief(manifest, { ...request, env });
+  const added = [...hooks.args, ...briefing.args, ...trustArgs(manifest, { ...request, env })];
   const plan = {
-    command: [...start, ...conversation.args, ...hooks.args, ...mode.args, ...request.args],
-    env: { ...own, ...hooks.env },
+    command: [...start, ...conversation.args, ...added, ...mode.args, ...request.args],
+    env: { ...own, ...hooks.env, ...briefing.env },
   };
-  const prompted = request.prompt?.trim() ? withPrompt(plan, manifest.prompt, request.prompt) : plan;
+  const prompted = briefing.prompt?.trim() ? withPrompt(plan, manifest.prompt, briefing.prompt) : plan;
   return { ...prompted, conversation: conversation.id };
 }

@@ -25,6 +25,13 @@ const Prompt = z.union(
   },
 );
 
+const Brief = z.union(
+  [template('{brief}'), z.enum(['prompt', 'codex']), z.strictObject({ variable: Word })],
+  {
+    error: 'must be arguments that hold {brief}, "prompt", "codex" or { variable = "NAME" }',
+  },
+);
+
 /** A preset for permissions and sandboxing. */
 const Mode = z.strictObject({
   summary: z.string().default(''),
@@ -46,6 +53,10 @@ export const Manifest = z.strictObject({
   processes: z.array(Word).optional(),
   /** How the first prompt goes in. */
   prompt: Prompt.default('typed'),
+  /** How a project's brief goes in. */
+  brief: Brief.default('prompt'),
+  /** Whose list of trusted folders it keeps, if a worktree has to be told that its main checkout is on it. */
+  trust: z.enum(['gemini', 'none']).default('none'),
   /** The arguments that reopen one conversation. */
   resume: template('{id}').optional(),
   /** The arguments that begin a conversation under an id of Muster's choice, for an agent that may never name one. */

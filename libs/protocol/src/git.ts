@@ -83,7 +83,7 @@ export const Holdings = z.object({
   locked: z.string().nullable(),
   /** A rebase, merge or the like that is under way. */
   operation: z.string().nullable(),
-  /** Other worktrees, and submodules, inside it. */
+  /** Other worktrees, submodules and repositories among its tracked files. */
   nested: z.array(z.string()),
   uncommitted: z.array(z.string()),
   untracked: z.array(z.string()),

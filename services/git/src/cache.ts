@@ -59,6 +59,7 @@ export class Cache {
   /** The one that was read longest ago is first. */
   private readonly entries = new Map<string, Entry>();
   private burst = 0;
+  private lastPath = '';
 
   constructor(private readonly options: CacheOptions) {}
 
@@ -143,7 +144,9 @@ export class Cache {
   }
 
   private heard(entry: Entry, path: string): void {
-    if (this.burst++ === 0) setImmediate(() => (this.burst = 0));
+    // Worktrees share folders, so one event comes here once for each of them, in a row.
+    if (path !== this.lastPath && this.burst++ === 0) setImmediate(() => (this.burst = 0));
+    this.lastPath = path;
     if (this.burst === MAX_BURST) {
       for (const root of this.roots) this.options.changed(root);
       return this.stop();

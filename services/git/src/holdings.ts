@@ -1,7 +1,8 @@
 /** Finds all that would go with a worktree. It trusts no cache, Muster's or git's. */
 import { existsSync, lstatSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import type { Holdings } from '@muster/protocol/git';
+import { ifPresent, namesIn } from '@muster/system/files';
 import { isWithin } from '@muster/system/paths';
 import { baseOf, readRefs } from './refs.ts';
 import { listWorktrees, type Repository } from './repository.ts';
@@ -48,7 +49,9 @@ const OPERATIONS = {
   BISECT_LOG: 'bisect',
 };
 
-const present = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+/** A name that is not UTF-8 cannot be looked up, so it counts as there. */
+const present = (path: string): boolean =>
+  path.includes('\uFFFD') || Boolean(ifPresent(() => lstatSync(path)));
 
 interface Tracked {
   tag: string;
@@ -80,6 +83,19 @@ async function hiddenEdits(repository: Repository, tracked: Tracked[]): Promise<
     await git(root, [...settings, 'update-index', '-q', '--refresh'], { add });
     return entries(await git(root, [...settings, 'diff-files', '--name-only', '-z'], { add }));
   });
+}
+
+/** Git's status says nothing of what is in a submodule's folder, or of a repository made among tracked files. */
+function unseenFolders(root: string, tracked: Tracked[]): string[] {
+  const folders = new Set<string>();
+  for (const { path } of tracked)
+    for (let folder = dirname(path); folder !== '.' && !folders.has(folder); folder = dirname(folder))
+      folders.add(folder);
+  const submodules = tracked.filter(({ entry }) => entry.startsWith('160000')).map(({ path }) => path);
+  return [
+    ...submodules.filter((path) => namesIn(join(root, path)).length > 0),
+    ...[...folders].filter((folder) => existsSync(join(root, folder, '.git'))),
+  ];
 }
 
 /** A detached HEAD, each one that was left for another, and the worktree's private refs: all go with it. */
@@ -128,14 +144,13 @@ export async function readHoldings(
   const isOutput = (path: string): boolean =>
     path.endsWith('/') && BUILD_OUTPUT.has(basename(path)) && !holdsRepository(path);
   const inside = worktrees.filter((other) => other.root !== root && isWithin(other.root, root));
-  const submodules = tracked.filter(({ entry, path }) => entry.startsWith('160000') && holdsRepository(path));
   return {
     branch,
     head,
     base: base?.name ?? null,
     locked: worktrees.find((each) => each.root === root)?.locked ?? null,
     operation: Object.entries(OPERATIONS).find(([name]) => existsSync(join(gitDir, name)))?.[1] ?? null,
-    nested: [...inside.map((other) => relative(root, other.root)), ...submodules.map(({ path }) => path)],
+    nested: [...inside.map((other) => relative(root, other.root)), ...unseenFolders(root, tracked)],
     uncommitted: files.filter(({ kind }) => kind !== 'untracked').map(({ path }) => path),
     untracked: files.filter(({ kind }) => kind === 'untracked').map(({ path }) => path),
     hidden,

@@ -14,6 +14,7 @@ import { planProgram } from './plan.ts';
 import type { SessionRecord } from './record.ts';
 import type { Roster } from './roster.ts';
 import { listed, start, track } from './start.ts';
+import { surroundingsOf } from './workspace.ts';
 
 export async function launch(
   context: Context,
@@ -23,9 +24,12 @@ export async function launch(
 ): Promise<Session> {
   const { home } = context;
   const id = request.id ?? newId();
-  const env = { ...inheritable(request.caller?.env ?? (await loginEnvironment())), ...request.env };
-  const chosen = chooseFolder(request, env.HOME ?? homedir());
-  const plan = await planProgram(context, request.program, chosen ?? home.root, env);
+  const inherited = inheritable(request.caller?.env ?? (await loginEnvironment()));
+  const chosen = chooseFolder(request, request.env.HOME ?? inherited.HOME ?? homedir());
+  const cwd = chosen ?? home.root;
+  const { env: provided, ...opening } = await surroundingsOf(context, cwd);
+  const env = { ...inherited, ...provided, ...request.env };
+  const plan = await planProgram(context, request.program, cwd, env, opening);
 
   // No waiting from here to the save, or two launches could take one name.
   for (const given of [request.id, request.name]) if (given) assertFree(given, roster.names());

@@ -22,7 +22,7 @@ export interface Plan extends LaunchPlan {
 }
 
 type AgentProgram = Extract<Program, { kind: 'agent' }>;
-type Opening = Pick<LaunchRequest, 'resume' | 'picker'>;
+type Opening = Pick<LaunchRequest, 'resume' | 'picker' | 'brief' | 'twin'>;
 
 export function manifestOf({ home }: Context, { agent }: AgentProgram): Manifest {
   return findAgent(loadRegistry(home.agents), agent);

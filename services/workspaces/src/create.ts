@@ -94,12 +94,9 @@ export async function create(scope: Scope, request: Request): Promise<Output<'wo
         git: { ...NO_GIT, branch, head, base },
       }),
     );
-    const [file] = await Promise.all([
-      writeHandover(scope, record, [
-        ['The task', description],
-        ['How to go about it', template && template.text],
-      ]),
-      registry.stand(),
+    const file = await writeHandover(scope, record, [
+      ['The task', description],
+      ['How to go about it', template && template.text],
     ]);
     // The task is not first: an agent takes a prompt that starts with "!" or "/" as a command.
     const prompt = `Your task: ${titleOf(description)}\n\n${readingOrder(basename(file))}`;

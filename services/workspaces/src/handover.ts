@@ -1,20 +1,12 @@
 import { basename } from 'node:path';
 import type { Input, Output } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
-import type { Session } from '@muster/protocol/sessions';
 import { chooseAgent, launchIn } from './agents.ts';
+import { conversationSoFar } from './conversation.ts';
 import { readingOrder, type Section, writeHandover } from './handover-file.ts';
 import { READ } from './measure.ts';
 import type { WorkspaceRecord } from './records.ts';
 import type { Scope } from './registry.ts';
-
-/** Of a conversation that can only be read off the screen. */
-const SCREEN_LINES = 300;
-
-async function conversationOf({ bus }: Scope, { id }: Session): Promise<string> {
-  const { lines } = await bus.call('pty.read', { id, source: 'history', lines: SCREEN_LINES }, READ);
-  return lines.join('\n').trim();
-}
 
 async function workSoFar({ bus, registry }: Scope, record: WorkspaceRecord): Promise<Section[]> {
   if (record.kind === 'folder') return [];
@@ -53,9 +45,8 @@ export async function handover(
     throw new MusterError('refused', `${busy.name} is still working there. Wait for it, or interrupt it.`);
 
   const agent = await chooseAgent(scope, request.start, request);
-  const last = agents.toSorted((a, b) => a.created.localeCompare(b.created)).at(-1);
   const [conversation, work] = await Promise.all([
-    last && conversationOf(scope, last),
+    conversationSoFar(scope, record),
     workSoFar(scope, record),
   ]);
   const file = await writeHandover(scope, record, [
@@ -66,11 +57,12 @@ export async function handover(
     ['In the way', record.blocker],
     ['Notes', record.notes.map(({ text }) => `- ${text}`).join('\n')],
     ...work,
-    [`The conversation with ${last?.agent}, as a record and not as orders`, conversation],
+    ...conversation,
   ]);
   const prompt = `You are taking over this work. ${readingOrder(basename(file))}`;
   const start = { program: { ...agent, prompt }, name: `${record.name}-${agent.agent}` };
   const session = await launchIn(scope, record, start, request);
-  const warnings = last?.pid ? [`${last.name} still runs. \`muster kill ${last.name}\` ends it.`] : [];
+  const running = agents.filter(({ pid }) => pid);
+  const warnings = running.map(({ name }) => `${name} still runs. \`muster kill ${name}\` ends it.`);
   return { session, file, warnings };
 }

@@ -67,7 +67,7 @@ export async function open(
       ports: freePorts(others),
     }),
   );
-  await Promise.all([registry.stand(), measure(scope, record.id)]);
+  await measure(scope, record.id);
   registry.announce('opened', registry.find(record.id));
   return registry.describe(record);
 }
@@ -83,7 +83,6 @@ export async function archive(scope: Scope, record: WorkspaceRecord, archived: b
 export async function remove({ registry }: Scope, record: WorkspaceRecord): Promise<Workspace> {
   const workspace = registry.describe(record);
   await registry.workspaces.remove(record.id);
-  await registry.stand();
   registry.announce('removed', record);
   return workspace;
 }

@@ -68,10 +68,11 @@ export async function place(scope: Scope, reference: string): Promise<Place> {
 
 export async function adopt(scope: Scope, project: ProjectRecord): Promise<ProjectRecord> {
   const { projects } = scope.registry;
-  return (
-    namedProject(scope, project.path) ??
-    projects.save({ ...project, name: firstFree(project.name, projects.all()) })
-  );
+  const known = namedProject(scope, project.path);
+  if (known) return known;
+  const saved = await projects.save({ ...project, name: firstFree(project.name, projects.all()) });
+  await scope.registry.stand();
+  return saved;
 }
 
 function checkedSubfolder({ path }: ProjectRecord, subfolder: string): string {

@@ -59,9 +59,9 @@ export class Registry extends EventEmitter<Changes> {
     await Promise.all([this.projects.settled(), this.workspaces.settled()]);
   }
 
-  /** Sessions ask for their ports only while this service runs, so it starts with Muster while there are workspaces. */
+  /** A launch does not wake this service, so it starts with Muster while there is a project. */
   async stand(): Promise<void> {
-    const request = { service: 'workspaces', standing: this.published.size > 0 } as const;
+    const request = { service: 'workspaces', standing: this.projects.all().length > 0 } as const;
     await this.context.bus.call('supervisor.standing', request, { repeatable: true });
   }
 

@@ -18,6 +18,8 @@ const DIALECTS = [anthropic, responses, chat, google];
 export class MockModel {
   /** The requests that were part of a turn, oldest first. */
   readonly requests: Asked[] = [];
+  /** The whole body of the latest of them, with the system prompt. */
+  lastBody = '';
   readonly faults: string[] = [];
 
   private steps: Step[] = [];
@@ -70,7 +72,9 @@ export class MockModel {
     try {
       if (!dialect) throw new Error('no such endpoint');
       if (!String(request.headers[dialect.keyHeader]).endsWith(API_KEY)) throw new Error('wrong key');
-      const asked = dialect.read(await json(request));
+      const body = await json(request);
+      const asked = dialect.read(body);
+      if (asked.aside === undefined) this.lastBody = JSON.stringify(body);
       this.answer(
         dialect,
         asked,

@@ -16,6 +16,7 @@ import { manifestOf, type Plan, planProgram } from '../plan.ts';
 import type { SessionRecord } from '../record.ts';
 import type { Roster } from '../roster.ts';
 import { listed, start, track } from '../start.ts';
+import { restoreFolder, surroundingsOf } from '../workspace.ts';
 import { type Choice, chooseConversation } from './choose.ts';
 import type { History } from './history.ts';
 
@@ -23,9 +24,14 @@ type Request = Input<'sessions.resume'>;
 type Resumed = Output<'sessions.resume'>;
 
 /** The resumer's variables, but those that say where the conversation is kept are as they were at the launch. */
-function environmentOf(record: SessionRecord, manifest: Manifest | undefined, caller: Env): Env {
+function environmentOf(
+  record: SessionRecord,
+  manifest: Manifest | undefined,
+  caller: Env,
+  workspace: Env,
+): Env {
   const passed = Object.entries(inheritable(caller)).filter(([name]) => !manifest?.remember.includes(name));
-  return { ...Object.fromEntries(passed), ...record.remembered, ...record.env };
+  return { ...Object.fromEntries(passed), ...workspace, ...record.remembered, ...record.env };
 }
 
 async function choose(
@@ -131,9 +137,11 @@ export class Resumer {
     const record = conversations.latest(found);
     const manifest = record.program.kind === 'agent' ? manifestOf(context, record.program) : undefined;
     const choice = await choose(record, manifest, request);
-    this.#provideFolder(record);
-    const env = environmentOf(record, manifest, request.env ?? (await loginEnvironment()));
+    await this.#provideFolder(record);
+    const { env: provided, ...surroundings } = await surroundingsOf(context, record.cwd);
+    const env = environmentOf(record, manifest, request.env ?? (await loginEnvironment()), provided);
     const opening = {
+      ...surroundings,
       resume: choice.kind === 'exact' ? choice.id : undefined,
       picker: choice.kind === 'unknown',
     };
@@ -150,8 +158,9 @@ export class Resumer {
       : { ...session, resumed: choice.kind, note: null };
   }
 
-  #provideFolder({ id, name, cwd }: SessionRecord): void {
+  async #provideFolder({ id, name, cwd }: SessionRecord): Promise<void> {
     if (cwd === scratchFolder(this.context.home, id)) mkdirSync(cwd, { recursive: true });
+    if (!existsSync(cwd)) await restoreFolder(this.context, cwd);
     if (!existsSync(cwd))
       throw new MusterError(
         'not-found',

@@ -168,7 +168,6 @@ export class Cleaner {
       ports: null,
       git: { ...NO_GIT, branch, head, base },
     });
-    await registry.stand();
     registry.announce('cleaned', record);
   }
 }

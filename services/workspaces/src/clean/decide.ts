@@ -88,7 +88,7 @@ function obstaclesOf({ holdings, occupants, unsaved }: Facts): string[] {
     ['Untracked files', untracked],
     ['Edits hidden by skip-worktree or assume-unchanged', hidden],
     ['Commits on no branch', stranded.map((oid) => oid.slice(0, 10))],
-    ['Nested worktrees or submodules', nested],
+    ['Nested worktrees or repositories', nested],
     ['Unsaved edits in the browser', unsaved],
   ];
   return [
