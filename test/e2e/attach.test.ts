@@ -1,13 +1,9 @@
 import { readlinkSync } from 'node:fs';
+import { downSubject, pack, Up, upSubject } from '@muster/protocol/wire';
 import { describe, expect } from 'vitest';
 import { puppet, waitForTerminal } from '../rig/puppet.ts';
-import type { Rig } from '../rig/rig.ts';
+import { pidsOf } from '../rig/services.ts';
 import { test } from '../rig/test.ts';
-
-async function kill(rig: Rig, service: string) {
-  const processes: { name: string; pid: number }[] = await rig.json('services');
-  process.kill(processes.find(({ name }) => name === service)!.pid, 'SIGKILL');
-}
 
 describe('attach', () => {
   test("history goes to the user's own scrollback, after what was on their screen", async ({ rig }) => {
@@ -61,7 +57,7 @@ describe('attach', () => {
     async (service, { rig }) => {
       const program = await puppet(rig);
       const viewer = await program.attach();
-      await kill(rig, service);
+      process.kill((await pidsOf(rig))[service]!, 'SIGKILL');
       await viewer.waitFor(
         (text) => viewer.output.includes('reconnecting') && !text.includes('reconnecting'),
       );
@@ -95,6 +91,25 @@ describe('several viewers', () => {
     expect(await program.frame()).toMatchObject({ cols: 100, rows: 30 });
   });
 
+  test("a client's malformed messages harm nobody", async ({ rig }) => {
+    const program = await puppet(rig);
+    const viewer = await program.attach();
+    const bus = await rig.bus();
+    const up = upSubject(bus.machine, program.id, 'clumsy');
+    const viewport = { size: { cols: 100, rows: 30 } };
+    const send = (kind: number, body: string) =>
+      bus.publish(up, pack({ kind, count: 1e12, body: Buffer.from(body) }));
+    bus.subscribe(downSubject(bus.machine, program.id, 'clumsy'), () => undefined);
+    await bus.call('terminal.attach', { id: program.id, viewer: 'clumsy', viewport });
+    bus.publish(up, 'x');
+    send(200, 'from a later release');
+    send(Up.viewport, '{"size":{"cols":0,"rows":1e9}}');
+    send(Up.appearance, 'not JSON');
+    send(Up.keys, 'heard');
+    await viewer.waitFor('heard');
+    expect(await program.frame()).toMatchObject(viewport.size);
+  });
+
   test('a killed viewer stops counting, and does not keep the size from the next', async ({ rig }) => {
     const program = await puppet(rig);
     const first = await program.attach();
@@ -111,9 +126,14 @@ describe('several viewers', () => {
 });
 
 describe('the prefix key', () => {
-  test('goes through when pressed twice, and is plain data in a paste', async ({ rig }) => {
+  test('can be changed while attached, goes through when pressed twice, and is plain data in a paste', async ({
+    rig,
+  }) => {
+    const program = await puppet(rig);
+    await program.attach();
+    const viewer = await program.attach('Ctrl-\\ d detaches', { rows: 20 });
     await rig.ok('config', 'set', 'attach.prefix', 'ctrl-a');
-    const viewer = await (await puppet(rig)).attach();
+    await viewer.waitFor('Ctrl-a d detaches');
     viewer.type('\x1c\x01\x01\x1b[200~\x01d\x1b[201~.');
     await viewer.waitFor('^\\^A^[[200~^Ad^[[201~.');
     viewer.type('\x01d');

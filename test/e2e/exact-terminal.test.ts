@@ -57,9 +57,12 @@ test('modes set 1 MB ago are restored on attach, and undone however the viewer l
       applicationKeypadMode: true,
       mouseTrackingMode: 'any',
     });
+    await program.say('\x1b]9;4;3;\x07');
+    await viewer.waitFor(() => viewer.output.includes('\x1b]9;4;3'));
     leave(viewer);
     await viewer.waitForExit();
     expect(modesAfter(viewer.output)).toEqual(modesAfter(''));
+    expect(viewer.output).toContain('\x1b]9;4;0');
     expect(viewer.xterm.buffer.active.type).toBe('normal');
     expect(viewer.xterm.modes).toMatchObject({ bracketedPasteMode: false, mouseTrackingMode: 'none' });
   }

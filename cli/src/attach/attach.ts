@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bus } from '@muster/bus/client';
 import { Home } from '@muster/config/home';
-import { settingsOrDefaults } from '@muster/config/settings';
+import { settingsOrDefaults, watchSettings } from '@muster/config/settings';
 import { isMusterError, MusterError } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
 import type { Cli } from '../command.ts';
@@ -29,15 +29,17 @@ export async function attach(bus: Bus, session: Session, { watch = false } = {})
       `This is ${session.name} itself, which cannot be shown inside itself. Attach to another.`,
     );
   }
-  const prefix = settingsOrDefaults(new Home(), note)['attach.prefix'];
-  const tty = new Tty(prefix);
-  const tour = new Tour(bus, tty, { watch, prefix: prefix.replace('c', 'C') });
+  const home = new Home();
+  const tty = new Tty(settingsOrDefaults(home, note)['attach.prefix']);
+  const tour = new Tour(bus, tty, watch);
+  const stopWatching = followPrefix(home, tty, tour);
   let finish: Finish;
   try {
     finish = await tour.run(session);
     if (finish.kind === 'exited' && !finish.ending.exact)
       await showLastScreen(bus, tty.display, finish.session);
   } finally {
+    stopWatching();
     await tour.close();
     await tty.close();
     if (bus.connected) await Promise.race([bus.ready(), sleep(LAST_KEYS_MS, undefined, { ref: false })]);
@@ -46,6 +48,10 @@ export async function attach(bus: Bus, session: Session, { watch = false } = {})
   const resumed = watch ? undefined : await offerResume(bus, finish.session);
   if (resumed) return attach(bus, resumed);
   const { exitCode } = finish.ending;
+  // An exit in the middle of a turn needs the user until it is seen, and `next` would keep coming back to it.
+  await Promise.allSettled([
+    bus.call('status.seen', { id: finish.session.id }, { once: true, timeoutMs: 1000 }),
+  ]);
   note(`[${finish.session.name} ${exitCode === null ? 'has ended' : `exited with code ${exitCode}`}]`);
   return { kind: 'exited', session: finish.session, exitCode };
 }
@@ -71,4 +77,15 @@ async function showLastScreen(bus: Bus, display: Display, { id }: Session): Prom
     return { lines: [] };
   });
   display.replace(lines.slice(0, lines.findLastIndex(Boolean) + 1));
+}
+
+function followPrefix(home: Home, tty: Tty, tour: Tour): () => void {
+  try {
+    return watchSettings(home, () => {
+      tty.prefix = settingsOrDefaults(home, (problem) => tour.notify(problem))['attach.prefix'];
+    });
+  } catch {
+    // Agents and editors can use up the system's file watchers, which must not keep the user out.
+    return () => undefined;
+  }
 }

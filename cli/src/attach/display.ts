@@ -16,6 +16,12 @@ import {
 const NOTABLE = /\x1b(?!\[[\d;]*[A-Km])/g;
 /** Erasing the whole screen at once would make some terminals copy it to their scrollback. */
 const CLEAR = `${moveTo(0, 1)}${CSI}J${CSI}H${CSI}2K`;
+/** What shows outside the screen, and would stay there: progress, the program's state, the pointer's shape. */
+const ORNAMENTS = [
+  { code: 9, start: '4;', undo: osc(9, '4;0;') },
+  { code: 7501, start: '', undo: osc(7501, 'state=clear') },
+  { code: 22, start: '', undo: osc(22, '') },
+];
 const NOTHING = Buffer.alloc(0);
 
 /** The user's screen. It follows all that it writes, so that it can be put back with no help from a host. */
@@ -27,6 +33,7 @@ export class Display {
   #lead = '';
   /** The screen holds what we drew, and not the user's own last commands. */
   #isOurs = false;
+  readonly #undoOrnaments = new Set<string>();
   #title = '';
   #badge = '';
   #fallbackTitle = '';
@@ -98,7 +105,8 @@ export class Display {
     if (!this.#isOurs) return;
     // A row of spaces wraps only if it starts after the first column, so no empty row is left behind.
     const freshRow = `${' '.repeat(this.size.cols)}\r${CSI}J`;
-    this.out.write(this.#lead + this.#undo() + freshRow);
+    this.out.write(this.#lead + this.#undo() + [...this.#undoOrnaments].join('') + freshRow);
+    this.#undoOrnaments.clear();
     this.#lead = '';
     this.#isOurs = false;
   }
@@ -120,8 +128,12 @@ export class Display {
       if (end === INCOMPLETE) return { end: match.index, title };
       const sequence = parseSequence(bytes.toString('utf8', match.index, end));
       this.#modes.follow(sequence);
-      if (sequence.kind === 'osc' && (sequence.code === 0 || sequence.code === 2)) title = sequence.data;
       NOTABLE.lastIndex = end;
+      if (sequence.kind !== 'osc') continue;
+      const { code, data } = sequence;
+      if (code === 0 || code === 2) title = data;
+      const ornament = ORNAMENTS.find((each) => each.code === code && data.startsWith(each.start));
+      if (ornament) this.#undoOrnaments.add(ornament.undo);
     }
     return { end: wholeCharacters(bytes), title };
   }

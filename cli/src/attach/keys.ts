@@ -45,16 +45,13 @@ function isModifier({ names: [name = ''] }: Key): boolean {
 }
 
 export class KeyReader {
-  readonly #prefix: string;
   #held = '';
   #afterPrefix = false;
   /** Inside a paste, its last few bytes, where its end marker may have begun. */
   #pasteTail: string | undefined;
 
   /** `prefix` is a setting's value, such as `ctrl-\`. */
-  constructor(prefix: string) {
-    this.#prefix = prefix.slice(-1);
-  }
+  constructor(public prefix: string) {}
 
   /** The input stopped inside a sequence. If no more comes soon, call `flush`. */
   get isWaiting(): boolean {
@@ -103,7 +100,7 @@ export class KeyReader {
     const key = decodeKey(data);
     if (REPORT.test(data) || isModifier(key)) return { kind: 'reports', data };
     const afterPrefix = this.#afterPrefix;
-    const isPrefix = key.names.includes(this.#prefix) && this.#isHeldForPrefix(key.modifiers);
+    const isPrefix = this.#isPrefix(key);
     this.#afterPrefix = isPrefix && !afterPrefix;
     if (data === PASTE_START) this.#pasteTail = '';
     if (this.#afterPrefix) return undefined;
@@ -111,8 +108,9 @@ export class KeyReader {
     return { kind: 'command', key: key.names.findLast((name) => name.length === 1 && name > ' ') ?? '' };
   }
 
-  /** `^` and `_` take Shift to type. */
-  #isHeldForPrefix(modifiers: number): boolean {
-    return modifiers === CONTROL || (modifiers === (CONTROL | SHIFT) && '^_'.includes(this.#prefix));
+  #isPrefix({ names, modifiers }: Key): boolean {
+    const name = this.prefix.slice(-1);
+    const needsShift = '^_'.includes(name);
+    return names.includes(name) && (modifiers === CONTROL || (needsShift && modifiers === (CONTROL | SHIFT)));
   }
 }

@@ -36,7 +36,7 @@ export class Tour {
   constructor(
     private readonly bus: Bus,
     private readonly tty: Tty,
-    private readonly options: { watch: boolean; prefix: string },
+    private readonly watch: boolean,
   ) {}
 
   async run(first: Session): Promise<Finish> {
@@ -55,6 +55,10 @@ export class Tour {
     }
   }
 
+  notify(text: string): void {
+    this.#visit?.notify(text);
+  }
+
   async close(): Promise<void> {
     this.#visit = undefined;
     (await this.#roster)?.stop();
@@ -62,7 +66,7 @@ export class Tour {
 
   #show(session: Session, history: boolean): Promise<Ending | undefined> {
     const visit: Visit = new Visit(session, {
-      ...this.options,
+      watch: this.watch,
       bus: this.bus,
       tty: this.tty,
       history,
@@ -89,8 +93,9 @@ export class Tour {
     else if (key === 's') go('switcher');
     else if (key === 'p') go(this.#previous, 'There is no previous session.');
     else if (key === 'n') goLater(this.#nextWaiting(visit.session.id), 'No other session needs you.');
+    else if (key === 't' && this.watch) visit.notify('With --watch, a shell would take no keys.');
     else if (key === 't') goLater(this.#openShell(visit.session));
-    else visit.notify(`${this.options.prefix} then: ${KEYS}`);
+    else visit.notify(`${this.tty.prefix} then: ${KEYS}`);
   }
 
   /** Goes round, so that pressing it again reaches each one that waits. */

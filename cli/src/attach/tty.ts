@@ -19,7 +19,7 @@ type Typed = Exclude<Input, { kind: 'answer' }>;
 
 export interface Listener {
   input(input: Typed): void;
-  /** The size or the colours have changed. */
+  /** The size, the colours or the prefix key have changed. */
   changed(): void;
 }
 
@@ -60,6 +60,16 @@ export class Tty {
     stdin.ref().resume();
     this.display.signal(`${CSI}22;0t`);
     this.#ask();
+  }
+
+  /** As it is shown to the user, such as `Ctrl-\`. */
+  get prefix(): string {
+    return this.#reader.prefix.replace('c', 'C');
+  }
+
+  set prefix(setting: string) {
+    this.#reader.prefix = setting;
+    this.#listener?.changed();
   }
 
   listen(listener: Listener | undefined): void {

@@ -19,8 +19,6 @@ export interface VisitOptions {
   bus: Bus;
   tty: Tty;
   watch: boolean;
-  /** Such as `Ctrl-\`. */
-  prefix: string;
   /** Whether to put recent history in the user's scrollback. */
   history: boolean;
   command(key: string): void;
@@ -98,8 +96,8 @@ export class Visit {
   }
 
   get #watching(): string {
-    const { watch, prefix } = this.#options;
-    return `watching ${this.session.name} · ${watch ? 'keys are ignored' : 'type to take over'} · ${prefix} d detaches`;
+    const { watch, tty } = this.#options;
+    return `watching ${this.session.name} · ${watch ? 'keys are ignored' : 'type to take over'} · ${tty.prefix} d detaches`;
   }
 
   get #viewport(): Viewport {
@@ -173,7 +171,7 @@ export class Visit {
   #onLost(): void {
     this.#lostAt ??= performance.now();
     this.#options.tty.display.overlay(
-      `reconnecting to ${this.session.name}… · ${this.#options.prefix} d detaches`,
+      `reconnecting to ${this.session.name}… · ${this.#options.tty.prefix} d detaches`,
     );
     this.#updateTitle();
   }
