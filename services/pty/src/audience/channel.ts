@@ -20,6 +20,11 @@ export class Channel {
 
   constructor(private readonly publish: (message: Uint8Array) => void) {}
 
+  /** The window has room. */
+  get isOpen(): boolean {
+    return this.#sent - this.#acknowledged < WINDOW;
+  }
+
   /** The viewer has shown all that it would acknowledge. */
   get isCaughtUp(): boolean {
     return this.#backlog.length === 0 && this.#sent - this.#acknowledged < STRIDE;
@@ -38,7 +43,7 @@ export class Channel {
 
   /** Sends output now or when the window opens. False means that the viewer is too slow, and output was dropped. */
   offer(bytes: Uint8Array, sent: () => void): boolean {
-    if (this.#backlog.length === 0 && this.#isOpen) {
+    if (this.#backlog.length === 0 && this.isOpen) {
       this.force(bytes);
       sent();
       return true;
@@ -54,7 +59,7 @@ export class Channel {
 
   acknowledge(count: number): void {
     this.#acknowledged = Math.max(this.#acknowledged, Math.min(count, this.#sent));
-    while (this.#isOpen && this.#sendOldest());
+    while (this.isOpen && this.#sendOldest());
   }
 
   /** Sends what still waits, whatever the window. */
@@ -65,10 +70,6 @@ export class Channel {
   dropBacklog(): void {
     this.#backlog = [];
     this.#backlogBytes = 0;
-  }
-
-  get #isOpen(): boolean {
-    return this.#sent - this.#acknowledged < WINDOW;
   }
 
   #sendOldest(): boolean {

@@ -8,6 +8,8 @@ import type { Channel } from './channel.ts';
 
 /** A viewer of another size is painted at most this often. */
 const FRAME_MS = 25;
+/** While there is output, a viewer that is behind is pinged this often: it may have been killed since. */
+const PING_MS = 1000;
 
 export interface Ticket {
   viewport: Viewport;
@@ -55,8 +57,7 @@ export class Seat {
       const { scrolled } = this.screen.emulator;
       this.#offer(bytes, () => (this.#scrolled = scrolled));
     } else {
-      // Also for a viewer that is behind, which is then pinged: it may have been killed since.
-      this.#frameTimer ??= setTimeout(() => this.#onFrameDue(), this.isBehind ? 1000 : FRAME_MS);
+      this.#frameTimer ??= setTimeout(() => this.#onFrameDue(), this.isBehind ? PING_MS : FRAME_MS);
     }
   }
 
@@ -71,8 +72,10 @@ export class Seat {
     const standing = encode({ writer, size: this.screen.size } satisfies Standing);
     if (this.#standing !== standing.toString()) this.channel.send(Down.standing, standing);
     this.#standing = standing.toString();
-    if (!this.isExact) this.#paintFrame();
-    else if (this.#showing !== 'output') this.#sendSnapshot();
+    if (!this.isExact) return this.#paintFrame();
+    if (this.#showing === 'output') return;
+    if (this.channel.isOpen) this.#sendSnapshot();
+    else this.#fallBehind();
   }
 
   /** Counts input that the program has been given, so that the viewer may send more. */
@@ -100,11 +103,16 @@ export class Seat {
   }
 
   #offer(bytes: Uint8Array, sent: () => void = () => undefined): void {
-    if (this.channel.offer(bytes, sent)) return;
+    if (!this.channel.offer(bytes, sent)) this.#fallBehind();
+  }
+
+  #fallBehind(): void {
+    this.channel.dropBacklog();
     this.isBehind = true;
     this.#showing = 'nothing';
   }
 
+  /** It passes the window, since half a screen is of no use. */
   #reset(bytes: Uint8Array): void {
     this.channel.dropBacklog();
     this.channel.send(Down.reset);
@@ -126,6 +134,7 @@ export class Seat {
     if (typeof before === 'object' && before.layout === layout && before.setUp === before.cropper.setUp()) {
       return this.#offer(Buffer.from(before.cropper.paint()));
     }
+    if (!this.channel.isOpen) return this.#fallBehind();
     const cropper = new Cropper(this.screen, size, caption);
     const setUp = cropper.setUp();
     this.#showing = { cropper, layout, setUp };
