@@ -6,8 +6,11 @@ import { commandLine, foregroundGroup } from './processes.ts';
  * become another program a little later, all without output.
  */
 const LOOKS_MS = [30, 200, 1500];
-/** A terminal that keeps printing is looked at this often. */
-const BUSY_MS = 250;
+/**
+ * Between looks while output goes on. A command's end must be known soon, since a shell would run what was
+ * meant for it. A start follows input, which has its own looks, and most programs never start one.
+ */
+const BUSY_MS = { command: 250, program: 2000 };
 /** The start of a command line says which program it is; the rest is cut. */
 const MAX_ARGUMENTS = 32;
 const MAX_ARGUMENT_LENGTH = 1024;
@@ -25,7 +28,9 @@ export async function foregroundOf({ pid, wrapper }: Pids): Promise<string[] | n
 /** Follows a terminal's foreground. The system has no event for it, but it changes around input and output. */
 export class Foreground {
   #timer: NodeJS.Timeout | undefined;
-  #active = false;
+  /** Which of `LOOKS_MS` is next. */
+  #looks = 0;
+  #printed = false;
   #stopped = false;
 
   constructor(
@@ -35,14 +40,15 @@ export class Foreground {
 
   /** There was output. */
   stir(): void {
-    if (this.#timer) this.#active = true;
+    if (this.#looks < LOOKS_MS.length - 1) this.#printed = true;
     else this.lookSoon();
   }
 
   /** There was input, which may start or end a command. */
   lookSoon(): void {
-    this.#active = false;
-    this.#schedule(0, LOOKS_MS[0]);
+    this.#looks = 0;
+    this.#printed = false;
+    this.#lookIn(LOOKS_MS[0]);
   }
 
   stop(): void {
@@ -50,15 +56,20 @@ export class Foreground {
     clearTimeout(this.#timer);
   }
 
-  #schedule(step: number, delay: number | undefined): void {
+  #lookIn(delay: number | undefined): void {
     clearTimeout(this.#timer);
-    this.#timer = undefined;
-    if (delay === undefined || this.#stopped) return;
-    this.#timer = setTimeout(() => {
-      if (this.#active) this.#schedule(0, BUSY_MS);
-      else this.#schedule(step + 1, LOOKS_MS[step + 1]);
-      this.#active = false;
-      void foregroundOf(this.program).then((command) => this.#stopped || this.found(command));
-    }, delay);
+    if (delay !== undefined && !this.#stopped) this.#timer = setTimeout(() => void this.#look(), delay);
+  }
+
+  async #look(): Promise<void> {
+    const timer = this.#timer;
+    const command = await foregroundOf(this.program);
+    // Input since then has started the looks afresh.
+    if (this.#stopped || timer !== this.#timer) return;
+    this.found(command);
+    const busy = this.#printed && this.#looks > 0;
+    if (busy) this.#lookIn(command ? BUSY_MS.command : BUSY_MS.program);
+    else this.#lookIn(LOOKS_MS[++this.#looks]);
+    this.#printed = false;
   }
 }
