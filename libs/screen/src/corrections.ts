@@ -2,10 +2,11 @@
  * Where xterm.js 6.0 differs from the terminals that viewers use, or can be made to hang or throw. Each
  * correction has a test, and can go when that test passes without it.
  */
+import { textBefore } from './text.ts';
 import type { Core, Link, Params, Pen } from './xterm.ts';
 
-/** More than any screen has rows or columns. xterm.js loops as often as it is told, up to 2^31 times. */
-const MAX_COUNT = 2000;
+/** More than any screen has columns. */
+const MAX_REPEATS = 2000;
 /** Past this many hyperlinks the oldest turns into plain text, as does one with a longer address. */
 const MAX_LINKS = 1000;
 const MAX_LINK_LENGTH = 4096;
@@ -20,13 +21,21 @@ export function correct(core: Core): void {
   keepLatestLinks(core);
 }
 
-function limitCounts({ _inputHandler: input }: Core): void {
-  for (const final of 'ILMTZb') {
-    input.registerCsiHandler({ final }, ({ params }) => {
-      params[0] = Math.min(params[0] ?? 0, MAX_COUNT);
-      return false;
-    });
-  }
+/** xterm.js loops as often as it is told, up to 2^31 times, and every terminal of the host would wait. */
+function limitCounts({ _inputHandler: input, _bufferService: service }: Core): void {
+  const limit = (finals: string, most: () => number): void => {
+    for (const final of finals) {
+      input.registerCsiHandler({ final }, ({ params }) => {
+        params[0] = Math.min(params[0] ?? 0, most());
+        return false;
+      });
+    }
+  };
+  limit('LMT', () => service.rows);
+  limit('IZ', () => service.cols);
+  limit('b', () => MAX_REPEATS);
+  // As in xterm, a cluster is not repeated. Copies of one that ends in a joiner would all pile into one cell.
+  input.registerCsiHandler({ final: 'b' }, () => [...textBefore(service.buffer)].length > 1);
 }
 
 /** xterm.js drops the rows that `CSI S` moves off the top, and with them Codex's history. */

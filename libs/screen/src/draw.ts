@@ -3,8 +3,9 @@
  * from the bytes into xterm.js's cells and handlers in one pass, several times as fast as its own parser.
  */
 import { BRACKET, ESC } from './sequences.ts';
-import { AFTER_NARROW, growth, isMark, isNarrow } from './widths.ts';
-import { type Core, type Grid, HAS_EXTENDED, type Input, type Params, WIDTH_SHIFT } from './xterm.ts';
+import { textBefore } from './text.ts';
+import { AFTER_NARROW, growth, isNarrow } from './widths.ts';
+import { type Core, HAS_EXTENDED, type Input, type Params, WIDTH_SHIFT } from './xterm.ts';
 
 const SPACE = 0x20;
 const DELETE = 0x7f;
@@ -12,6 +13,8 @@ const ZERO = 0x30;
 const SEMICOLON = 0x3b;
 const ONE_CELL = 1 << WIDTH_SHIFT;
 const MAX_PARAM = 0x7fffffff;
+/** In UTF-16 units, twice the longest emoji. A cell that holds this much takes no more. */
+const MAX_CLUSTER = 32;
 
 /** The final bytes of the control sequences that neither ask anything nor set a mode. */
 const DRAWING = new Uint8Array(256);
@@ -91,16 +94,14 @@ function makeRoom(
   code: number,
 ): boolean {
   const grid = service.buffer;
-  if (isMark(code) && !hasBase(grid)) return false;
-  if (coreService.decPrivateModes.wraparound) return true;
   const { width, joins } = growth(code, input._parser.precedingJoinState);
+  if (joins) {
+    const { length } = textBefore(grid);
+    if (length === 0 || length >= MAX_CLUSTER) return false;
+  }
+  if (coreService.decPrivateModes.wraparound) return true;
   if (!joins && width === 1) grid.x = Math.min(grid.x, service.cols - 1);
   return grid.x + width <= service.cols;
-}
-
-function hasBase({ lines, ybase, x, y }: Grid): boolean {
-  const row = lines.get(ybase + y);
-  return x > 0 && row.hasContent(x - (row.getWidth(x - 1) === 0 ? 2 : 1)) !== 0;
 }
 
 /** The character of two to four bytes at `at`. Gives 0 for a control character and for broken UTF-8. */

@@ -155,7 +155,7 @@ export class Modes {
 export function colorArguments(code: number, data: string): [name: string, value: string][] {
   if (code >= 10 && code <= 12) return data.split(';', 13 - code).map((value, at) => [`${code + at}`, value]);
   if (code !== 4) return [];
-  return [...data.matchAll(/(\d+);([^;]+)/g)]
+  return [...data.matchAll(/\b(\d+);([^;]+)/g)]
     .filter(([, index]) => Number(index) < 256)
     .map(([, index, value = '']) => [`4;${Number(index)}`, value]);
 }

@@ -140,6 +140,28 @@ describe('the emulator', () => {
     expect(screen.lines()).toEqual(lines);
   });
 
+  test.for([
+    ['accents', `a${'\u0301'.repeat(5000)}`],
+    ['skin tones', `👍${'🏽'.repeat(5000)}`],
+    ['a repeated joiner', `👩\u200d${'\x1b[2000b'.repeat(2)}`],
+  ] as const)('no cell grows without limit from %s', ([, output]) => {
+    const { screen, write } = open();
+    write(output);
+    const { cols, rows } = screen.size;
+    expect(screen.frame().lines.join('').length).toBeLessThan(cols * rows * 20);
+  });
+
+  // Unchecked, each holds the host and all its sessions for minutes, which is past the test's time limit.
+  test.for([
+    ['lines inserted and deleted', '\x1b[2147483647L\x1b[2147483647M\x1b[2147483647T'.repeat(20_000)],
+    ['a broken OSC of digits', `\x1b]${'1'.repeat(1e6)}\x1b[m`],
+    ['a palette entry of digits', `\x1b]4;${'1'.repeat(1e6)}\x07`],
+  ] as const)('it is not held up by %s', ([, output]) => {
+    const { screen, write } = open();
+    write(`${output}x`);
+    expect(screen.lines()).toEqual(['x']);
+  });
+
   test('a link that is redrawn without end survives a snapshot', () => {
     const { screen, write } = open();
     write('\x1b]8;;https://example.com\x07x\x1b[2Jy');
@@ -154,9 +176,10 @@ describe('the emulator', () => {
     expect(screen.lines()).toEqual([`${'x'.repeat(29)}!b`]);
   });
 
-  test('a sequence that never ends is dropped, and output goes on', () => {
+  test('a huge picture is dropped whole, and output goes on', () => {
     const { screen, write } = open();
-    expect(write(`\x1b]0;${'x'.repeat(1 << 20)}`)).toBe('');
-    expect([write('next'), screen.pending().length]).toEqual(['next', 0]);
+    expect(write(`\x1b]1337;File=:${'x'.repeat(1 << 20)}`)).toBe('');
+    expect(screen.pending().length).toBeLessThan(10);
+    expect(write('xxxx\x07next')).toBe('next');
   });
 });

@@ -13,7 +13,7 @@ import { dimSpans, joinWrapped, rowsOf, rowText } from './text.ts';
 
 /** A thousand rows cost about 2 MB. Older history is the journal's. */
 export const SCROLLBACK = 1000;
-/** A sequence that is still open at this length is dropped, and what follows it is text. */
+/** Room for a large clipboard write or a picture. A longer sequence is dropped, up to its end. */
 const MAX_SEQUENCE = 1 << 20;
 const NOTHING = Buffer.alloc(0);
 
@@ -88,8 +88,7 @@ export class Screen {
       }
       at = draw(this.emulator.core, whole, end);
     }
-    const rest = bytes.subarray(at);
-    this.#pending = rest.length === 0 || rest.length > MAX_SEQUENCE ? NOTHING : Buffer.from(rest);
+    this.#pending = holdBack(bytes.subarray(at));
     const shown =
       kept.length === 0 ? whole.subarray(0, at) : Buffer.concat([...kept, whole.subarray(from, at)]);
     if (shown.length > 0) this.revision++;
@@ -180,4 +179,11 @@ export class Screen {
     for (const line of joinWrapped(rowsOf(main, 0, count))) scrolledOff(line);
     this.emulator.forget(count);
   }
+}
+
+function holdBack(rest: Buffer): Buffer {
+  if (rest.length === 0) return NOTHING;
+  if (rest.length <= MAX_SEQUENCE) return Buffer.from(rest);
+  // An OSC with no number swallows what is still to come, and is then dropped as broken.
+  return Buffer.concat([Buffer.from('\x1b]!'), rest.subarray(-1)]);
 }

@@ -66,7 +66,7 @@ export type Sequence =
   | { kind: 'broken' };
 
 const CSI_FORM = /^.\[([<-?]?)([\d:;]*)([ -/]*[@-~])$/;
-const OSC_FORM = /^.\](\d*);?(.*)(\x07|\x1b\\)$/s;
+const OSC_FORM = /^.\](\d+)(?:;(.*))?(\x07|\x1b\\)$/s;
 const STRING_FORM = /^.([P_])(.*)\x1b\\$/s;
 const ESC_FORM = /^.(?![[\]PX^_])([ -/]*[0-~])$/;
 
@@ -78,7 +78,7 @@ export function parseSequence(text: string): Sequence {
     return { kind: 'csi', name: `${csi[1]}${csi[3]}`, params };
   }
   const [, code, data = '', terminator] = OSC_FORM.exec(text) ?? [];
-  if (terminator) return { kind: 'osc', code: code ? Number(code) : -1, data, terminator };
+  if (terminator) return { kind: 'osc', code: Number(code), data, terminator };
   const [, opener, body = ''] = STRING_FORM.exec(text) ?? [];
   if (opener) return { kind: opener === 'P' ? 'dcs' : 'apc', data: body };
   const [, name] = ESC_FORM.exec(text) ?? [];

@@ -10,6 +10,12 @@ export function rowText(row: Row): string {
   return row.translateToString(true).trimEnd();
 }
 
+/** What the cell before the cursor holds. */
+export function textBefore({ lines, ybase, x, y }: Grid): string {
+  const row = lines.get(ybase + y);
+  return x > 0 ? row.getString(x - (row.getWidth(x - 1) === 0 ? 2 : 1)) : '';
+}
+
 /** One string for each line that the program wrote, however many rows it wrapped over. */
 export function joinWrapped(rows: readonly Row[]): string[] {
   const lines: string[] = [];

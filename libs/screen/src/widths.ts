@@ -47,11 +47,6 @@ export function isNarrow(code: number): boolean {
   return kindOf(code) === NARROW;
 }
 
-/** Whether a character has no width of its own. */
-export function isMark(code: number): boolean {
-  return (charProperties(code, 0) & 1) === 1;
-}
-
 /** How many more cells a character takes, after the one that left `preceding`. */
 export function growth(code: number, preceding: number): { width: number; joins: boolean } {
   const properties = charProperties(code, preceding);
