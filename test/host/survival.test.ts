@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { endProcessesIn } from '../rig/processes.ts';
@@ -54,6 +54,20 @@ test('a program that ends while it has no host loses neither its last words nor 
   await eventually(() => !isRunning(process.platform === 'linux' ? wrapper : pid));
   process.kill(hostPid, 'SIGKILL');
   expect([await exitCodeOf(rig, id), await historyOf(rig, id)]).toEqual([6, ['ready', 'last words']]);
+});
+
+test('a frozen host can be killed, and what its program printed meanwhile is kept', async ({ rig }) => {
+  const id = await start(
+    rig,
+    'trap "echo meanwhile; touch printed" USR1; echo ready; while :; do read line; done',
+  );
+  await rig.waitForText(id, 'ready');
+  const { pid, hostPid } = await waitForTerminal(rig, id);
+  process.kill(hostPid, 'SIGSTOP');
+  process.kill(pid, 'SIGUSR1');
+  await eventually(() => existsSync(join(rig.cwd, 'printed')));
+  await crashHost(rig, id);
+  expect(await historyOf(rig, id)).toEqual(['ready', 'meanwhile']);
 });
 
 test('a keeper that is killed is replaced, and an adopter killed as it starts is too', async ({ rig }) => {
