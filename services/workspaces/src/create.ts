@@ -6,7 +6,8 @@ import type { Session } from '@muster/protocol/sessions';
 import { canonical, isWithin } from '@muster/system/paths';
 import { type AgentProgram, chooseAgent, launchIn } from './agents.ts';
 import { readingOrder, writeHandover } from './handover-file.ts';
-import { measureSoon, WRITE } from './measure.ts';
+import { measureNew } from './github.ts';
+import { WRITE } from './measure.ts';
 import { assertFree, firstFree, nameFrom, suggestBranch, titleOf } from './naming.ts';
 import { freePorts } from './ports.ts';
 import { adopt, isFolder, place, projectFile } from './projects.ts';
@@ -102,7 +103,7 @@ export async function create(scope: Scope, request: Request): Promise<Output<'wo
     const prompt = `Your task: ${titleOf(description)}\n\n${readingOrder(basename(file))}`;
     const session = await start(scope, record, request, agent && { ...agent, prompt }, warnings);
     registry.announce('opened', record);
-    measureSoon(scope, id);
+    measureNew(scope, id, request.env);
     return { workspace: registry.describe(record), session, warnings };
   } catch (error) {
     // A launch that timed out may have started the agent all the same, and then the worktree is its own.

@@ -2,19 +2,25 @@
 import type { Stop } from '@muster/bus/client';
 import { watchView } from '@muster/bus/views';
 import { isHosted } from '@muster/protocol/hosted';
+import { measure } from './measure.ts';
 import type { Scope } from './registry.ts';
 
-/** A caller's variables may hold the token. */
-export function wakeGithub({ bus }: Scope, env?: Record<string, string>): void {
-  bus.call('github.refresh', { env }, { repeatable: true }).catch((error: unknown) => bus.report(error));
-}
-
 /** Once awake, it follows the workspaces by itself. */
-export function wakeGithubWhenHosted(scope: Scope): Stop {
-  const { stop } = watchView(scope.bus, 'workspaces', (_, workspace) => {
+export function wakeGithubWhenHosted({ bus }: Scope): Stop {
+  const { stop } = watchView(bus, 'workspaces', (_, workspace) => {
     if (!workspace || !isHosted(workspace)) return;
     stop();
-    wakeGithub(scope);
+    bus.call('github.refresh', {}, { repeatable: true }).catch((error: unknown) => bus.report(error));
   });
   return stop;
+}
+
+/** Reads git for a new workspace and, if that shows a hosted remote, passes on its maker's token. */
+export function measureNew(scope: Scope, id: string, env: Record<string, string> | undefined): void {
+  const { bus, registry } = scope;
+  const offer = async (): Promise<unknown> =>
+    isHosted(registry.describe({ id })) && bus.call('github.refresh', { env }, { repeatable: true });
+  measure(scope, id)
+    .then(offer)
+    .catch((error: unknown) => bus.report(error));
 }

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { runService, scoped } from '@muster/bus/service';
-import { isHosted } from '@muster/protocol/hosted';
 import { writeAtomic } from '@muster/store/atomic';
 import * as Effect from 'effect/Effect';
 import { Cleaner } from './clean/cleaner.ts';
 import { create } from './create.ts';
 import { addNote, deleteNote, update } from './edit.ts';
-import { wakeGithub, wakeGithubWhenHosted } from './github.ts';
+import { wakeGithubWhenHosted } from './github.ts';
 import { handover } from './handover.ts';
 import { archive, enter, open, remove } from './lifecycle.ts';
 import { keepMeasuring, measure } from './measure.ts';
@@ -31,11 +30,7 @@ runService(
 
     return {
       handlers: {
-        'workspaces.create': async (request) => {
-          const made = await create(scope, request);
-          if (isHosted(made.workspace)) wakeGithub(scope, request.env);
-          return made;
-        },
+        'workspaces.create': (request) => create(scope, request),
         'workspaces.open': (request) => open(scope, request),
         'workspaces.list': ({ archived }) => registry.list().filter((each) => archived || !each.archived),
         'workspaces.find': async ({ workspace, prefix, fresh }) => {

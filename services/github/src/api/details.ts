@@ -51,6 +51,7 @@ interface Page<T> {
 
 interface Node {
   id: string;
+  state: string;
   body: string;
   headRefOid: string;
   latestReviews: { nodes: Review[] } | null;
@@ -83,15 +84,19 @@ async function ask(
   after: string | null,
 ): Promise<(Node | GitHubError)[]> {
   const query = `query Detail($ids: [ID!]!, $after: String) {
-    rateLimit { cost } nodes(ids: $ids) { ... on PullRequest { id ${fields} } }
+    rateLimit { cost } nodes(ids: $ids) { ... on PullRequest { id state ${fields} } }
   }`;
   const { data, errors } = await client.graphql<{ nodes: (Node | null)[] }>(query, { ids, after });
   return data.nodes.map((node, index) => {
-    // With some checks unreadable, the others would pass for all of them.
-    const error = errors.find(({ path }) => path?.[1] === index);
-    return node && !error
-      ? node
-      : new GitHubError('rejected', `${client.host} said: ${error?.message ?? 'not found'}`);
+    // With some checks unreadable, the others would pass for all of them. Once it is over, none of them matter.
+    const ended = node && node.state !== 'OPEN';
+    const error = errors.find(
+      ({ path }) => path?.[1] === index && !(ended && path[2] === 'statusCheckRollup'),
+    );
+    if (node && !error) return node;
+    const hint =
+      error?.type === 'FORBIDDEN' ? '. Use a token that may read checks, as `gh auth login` gives.' : '';
+    return new GitHubError('rejected', `${client.host} said: ${error?.message ?? 'not found'}${hint}`);
   });
 }
 

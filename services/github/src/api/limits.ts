@@ -19,7 +19,7 @@ export function silenceAfter(
   const exhausted = String(headers['x-ratelimit-remaining']) === '0';
   const retryAfter = Number(headers['retry-after']) * 1000;
   const said = errors.some(
-    ({ type, message }) => type === 'RATE_LIMITED' || /rate limit|abuse/i.test(message),
+    ({ type, message }) => type === 'RATE_LIMITED' || /rate limit|abuse detection/i.test(message),
   );
   if (!said && status !== 429 && !(status === 403 && (exhausted || retryAfter > 0))) return undefined;
 

@@ -25,8 +25,11 @@ export function intervalOf({ pull, pushed, movedAt, polledAt }: Pace): number {
 
 export const dueAt = (pace: Pace): number => pace.polledAt + intervalOf(pace);
 
-/** A branch that is nearly due rides along with those that are, since a batch costs little more than one. */
-export const ridesAlong = (pace: Pace, now: number): boolean => now >= pace.polledAt + intervalOf(pace) / 2;
+/** The branches to ask about now. One that is nearly due rides along, since a batch costs little more than one. */
+export function roundOf<T extends Pace>(branches: T[], now: number): T[] {
+  if (!branches.some((pace) => dueAt(pace) <= now)) return [];
+  return branches.filter((pace) => now >= pace.polledAt + intervalOf(pace) / 2);
+}
 
 /** A user has 5,000 points an hour, shared with their other tools. These two keep polling under a tenth. */
 const POINTS_PER_HOUR = 420;

@@ -7,7 +7,7 @@ import { Records } from '@muster/store/records';
 import { Turns } from '@muster/system/turns';
 import type { Host } from '../host.ts';
 import type { Hosts } from '../hosts.ts';
-import { dueAt, ridesAlong } from './pace.ts';
+import { dueAt, roundOf } from './pace.ts';
 import { Memory, Watch } from './watch.ts';
 
 /** Changes that come together, as at the start, are polled together. */
@@ -130,10 +130,10 @@ export class Poller {
   private poll(): void {
     const now = Date.now();
     for (const host of this.hosts.all()) {
-      const watches = this.all().filter((watch) => watch.target.host === host && ridesAlong(watch, now));
-      const due =
-        host.readyAt <= now && !this.rounds.has(host) && watches.some((watch) => dueAt(watch) <= now);
-      if (due) void this.read(host, watches, { reuse: true });
+      if (host.readyAt > now || this.rounds.has(host)) continue;
+      const watches = this.all().filter(({ target }) => target.host === host);
+      const round = roundOf(watches, now);
+      if (round.length > 0) void this.read(host, round, { reuse: true });
     }
     this.schedule();
   }
