@@ -41,7 +41,7 @@ export class Tour {
 
   async run(first: Session): Promise<Finish> {
     for (let session = first, isNew = true; ;) {
-      if (!this.options.watch) session = await wake(this.bus, session);
+      if (!this.watch) session = await wake(this.bus, session);
       const ending = await this.#show(session, isNew);
       const move = ending ? this.#openedFrom.get(session.id) : this.#move;
       if (ending && !move) return { kind: 'exited', session, ending };
