@@ -17,12 +17,12 @@ test('the ten lines of TOML in the guide add an agent with exact status, with no
   const [toml] = blocks('toml');
   expect(toml.trim().split('\n')).toHaveLength(10);
   await rig.ok('up');
-  rig.program('scribe', SCRIBE);
-  rig.write(rig.home.agents, toml);
+  rig.program('scribe', `${blocks('sh')[1]}${SCRIBE}`);
+  rig.write(rig.home.agents, `${toml}${/`(status\.hookFields.*?)`/.exec(guide)[1]}`);
 
   expect(await rig.run(['sh', '-ec', blocks('sh')[0]])).toMatchObject({ exitCode: 0 });
-  const { id, agent, detail } = await rig.waitForState('docs', 'permission');
-  expect([agent, detail.command]).toEqual(['scribe', 'rm draft.md']);
+  const { id, agent, detail, conversation } = await rig.waitForState('docs', 'permission');
+  expect([agent, detail.command, conversation.id]).toEqual(['scribe', 'rm draft.md', 'c-42']);
   expect(await rig.screen('docs')).toContain('Task: Tidy the docs');
   await rig.type('docs', 'y\r');
   await rig.waitForState('docs', 'working');

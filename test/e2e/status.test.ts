@@ -167,7 +167,10 @@ test('any program reports with curl or `muster report`, and a bad post gets its 
   expect(await rig.waitForState(id, 'done')).toMatchObject({
     source: 'report',
     detail: { text: 'Deployed' },
+    seen: false,
   });
+  await (await rig.bus()).call('status.seen', { id });
+  await rig.waitForSession(id, ({ seen }) => seen);
 });
 
 test('an agent started by hand in a shell gets its rules, and leaves a shell behind', async ({ rig }) => {

@@ -83,9 +83,9 @@ function isNext(
   const redrawn = (last.resize ?? 0) > Math.max(openedAt, (last.frame ?? 0) - ANSWER_MS);
   const differs = (['command', 'question'] as const).some((fact) => {
     const [now, before] = [bare(shown?.[fact]), bare(open.shown[fact])];
-    // In a short terminal, the start of a question scrolls away when its list grows.
-    const cut = fact === 'question' && before.endsWith(now);
-    // A heading that was cut short can be drawn a frame ahead of the whole text.
+    // In a short terminal the start of a question can scroll away, and its end be drawn late.
+    const cut = fact === 'question' && (before.endsWith(now) || now.startsWith(before));
+    // A heading that cuts a command short can be drawn a frame ahead of the whole.
     const completed = open.shown[fact]?.endsWith('…') && now.startsWith(before);
     return now && before && now !== before && !cut && !completed;
   });
