@@ -151,6 +151,13 @@ describe('no signal is trusted for ever', () => {
     expect(verdictAt(320, hook(319, 'PostToolUse')).quiet).toBe(false);
   });
 
+  test('an agent that is slow to start is starting while it draws nothing, and was never interrupted', () => {
+    expect(claude(draw(40, claudeScreen([]))).changes).toMatchObject([{ state: 'idle', rule: 'prompt' }]);
+    const loading = repeat(20, 30, (t) => draw(t, [`Loading ${t}`]));
+    expect(claude(loading, draw(30, claudeScreen([]))).states).toBe('working idle');
+    expect(claude(loading).states).toBe('working idle');
+  });
+
   test('an exit needs you only in the middle of a turn', () => {
     expect(claude(TURN, [2, 'x', '137']).changes.at(-1)).toMatchObject({ state: 'exited', needsYou: true });
     expect(claude(TURN, end(3), [5, 'x', '0']).changes.at(-1)).toMatchObject({

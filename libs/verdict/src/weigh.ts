@@ -60,6 +60,8 @@ export function weigh(given: Case): Decision {
   const busy = working.find((word) => isBelieved(word, given));
   if (busy) return by(busy);
   if (goesByOutput(words, given)) return byOutput(given);
+  // What an agent printed before its rules first knew it was a slow start, and no turn.
+  if (current.source === 'output' && screen?.claim === 'ready') return by(screen, 'idle');
   if (startingUp) return afterStart(heard, given);
   if (!inTurn(current.state)) return atRest(heard, given);
   return working.length > 0 ? current : endOfTurn(heard, given);
@@ -155,12 +157,15 @@ function goesByOutput(words: Word[], { rules, senses, current, due }: Case): boo
   if (!knowsWork) return true;
   if (words.length > 0) return false;
   if (rules.prompt === undefined || current.source === 'output') return true;
-  return current.state === 'starting' && due(current.since + WAIT.recognition);
+  const drawn = senses.words.output;
+  return current.state === 'starting' && drawn !== undefined && due(current.since + WAIT.recognition);
 }
 
 function byOutput({ rules, senses, current, times, due }: Case): Decision {
   const { output } = senses.words;
-  const state = current.state === 'starting' ? 'idle' : inTurn(current.state) ? rules.ending : current.state;
+  // Silence is no sign of an interrupt.
+  const ending = rules.ending === 'done' ? 'done' : 'idle';
+  const state = current.state === 'starting' ? 'idle' : inTurn(current.state) ? ending : current.state;
   if (due((output?.at ?? times.start) + WAIT.silence))
     return state === current.state ? current : { state, source: 'output', rule: 'silence' };
   return output && output.at > times.start + WAIT.firstPaint ? by(output) : current;

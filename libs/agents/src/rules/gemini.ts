@@ -57,11 +57,12 @@ export const geminiRules = StatusRules.parse({
       match: r`${wrapped('full for full details')}${LAST_MESSAGE}`,
     },
     {
+      // The box of a tool that was cancelled comes after it.
       id: 'cancelled-line',
       state: 'interrupted',
       where: 'above-prompt',
       weak: true,
-      match: r`^ℹ Request cancelled${LAST_MESSAGE}`,
+      match: r`^ℹ Request cancelled(?![^]*^(?: > |✦))`,
     },
     { id: 'answer', state: 'done', where: 'above-prompt', weak: true, match: `^✦ ${LAST_MESSAGE}` },
     {

@@ -4,6 +4,8 @@ import { IN_TURN, wrapped } from './parts.ts';
 const r = String.raw;
 /** No later message follows. Wide terminals have a sidebar, so nothing is anchored to the end of a line. */
 const LAST_MESSAGE = r`(?![^]*^ {1,6}[▣┃])`;
+/** The rest of a line with nothing on it but the sidebar or a toast. */
+const BLANK = '(?: {12}.*| {3,}┃.*┃)?';
 
 export const opencodeRules = StatusRules.parse({
   prompt: r`^(?<draft>(?: *┃.*\n)+) *┃  \S.*\n *╹▀.*`,
@@ -48,7 +50,7 @@ export const opencodeRules = StatusRules.parse({
       state: 'error',
       where: 'above-prompt',
       weak: true,
-      match: r`^(?:  ┃.*| {5}\S.*)\n(?: {12}.*)?\n  ┃(?: {12}.*)?\n(?<message>(?:  ┃  [^\s$#←→].*\n)+)  ┃(?: {12}.*)?\n(?: {12}.*)?\n {5}▣ ${LAST_MESSAGE}`,
+      match: r`^(?:  ┃.*| {5}\S.*)\n${BLANK}\n  ┃${BLANK}\n(?<message>(?:  ┃  [^\s$#←→\u2800-\u28ff].*\n)+)  ┃${BLANK}\n${BLANK}\n {5}▣ ${LAST_MESSAGE}`,
     },
     { id: 'open-footer', state: 'rest', where: 'above-prompt', weak: true, match: `^ {5}▣ ${LAST_MESSAGE}` },
   ],
