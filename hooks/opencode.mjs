@@ -1,9 +1,10 @@
 // OpenCode's hooks are a plugin, which runs inside OpenCode. It hands each payload to post.sh, like any other hook.
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { scribe } from './opencode-transcript.mjs';
 
 const POST = fileURLToPath(new URL('post.sh', import.meta.url));
+const DECIDE = fileURLToPath(new URL('decide.sh', import.meta.url));
 
 /** The rest, such as each streamed word, say nothing about the state. */
 const WANTED = /^(session\.(created|updated|status|idle|error)$|permission\.|question\.)/;
@@ -34,6 +35,18 @@ const send = (payload) => {
   queue = queue.then(() => post(body)).then(settled, settled);
 };
 
+/**
+ * Lets Muster answer a permission dialog. OpenCode turns the answer down if the keyboard was quicker.
+ * @type {(client: any, event: { properties: { id: string, sessionID: string } }) => void}
+ */
+const awaitDecision = (client, event) => {
+  const path = { id: event.properties.sessionID, permissionID: event.properties.id };
+  const child = execFile('/bin/sh', [DECIDE, 'opencode'], (_, response) => {
+    if (response) void Promise.allSettled([client.postSessionIdPermissionsPermissionId({ path, body: { response } })]);
+  });
+  child.stdin?.on('error', () => child.kill()).end(JSON.stringify(event));
+};
+
 export const Muster = async ({ client }) => {
   if (!process.env.MUSTER_SESSION) return {};
   const copy = scribe(process.env.MUSTER_TRANSCRIPTS, client);
@@ -41,6 +54,7 @@ export const Muster = async ({ client }) => {
     event: async ({ event }) => {
       copy.event(event);
       if (WANTED.test(event.type)) send(event);
+      if (event.type === 'permission.asked') awaitDecision(client, event);
     },
     'experimental.chat.system.transform': async (_input, { system }) => {
       if (process.env.MUSTER_BRIEF) system.push(process.env.MUSTER_BRIEF);

@@ -8,7 +8,7 @@ import { agentOperations } from './agents.ts';
 import { notifyEvents, notifyOperations, notifyViews } from './notify.ts';
 import { conversationEvents, conversationOperations } from './conversation.ts';
 import { recordOperations } from './record.ts';
-import { drivingEvents, drivingOperations, drivingViews } from './driving.ts';
+import { decisionOperations, drivingEvents, drivingOperations, drivingViews } from './driving.ts';
 import { gitEvents, gitOperations } from './git.ts';
 import { githubEvents, githubOperations, githubViews } from './github.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
@@ -23,6 +23,7 @@ export const operations = {
   ...notifyOperations,
   ...conversationOperations,
   ...recordOperations,
+  ...decisionOperations,
   ...drivingOperations,
   ...gitOperations,
   ...githubOperations,

@@ -143,3 +143,14 @@ export const drivingOperations = {
     output: z.object({ session: Id, name: z.string() }),
   },
 } satisfies Record<string, Operation>;
+
+export const decisionOperations = {
+  'status.decide': {
+    summary: "Answer a dialog through the agent's waiting hook, if it has one that can. Faces call `sessions.answer`",
+    input: z.object({ id: Id, dialog: z.string().max(100), choice: Choice }),
+    output: z.object({
+      /** `withReason` says whether a denial's reason went with it. */
+      decision: z.object({ answer: z.string(), withReason: z.boolean() }).nullable(),
+    }),
+  },
+} satisfies Record<string, Operation>;

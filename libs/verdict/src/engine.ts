@@ -22,6 +22,8 @@ export type Signal =
   /** Muster's own word, which also overrules an earlier end. */
   | { type: 'halt'; state: 'paused' | 'exited' }
   | { type: 'seen' }
+  /** The open dialog was answered with no key. */
+  | { type: 'answer' }
   /** `wakeAt` has come. */
   | { type: 'time' };
 
@@ -156,6 +158,7 @@ function hear(rules: StatusRules, known: Knowledge, signal: Signal, now: number)
     const words = tell(senses.words, 'report', reading, now);
     return { ...known, senses: { ...senses, words, last: { ...senses.last, progress: now } } };
   }
+  if (signal.type === 'answer') return { ...known, senses: { ...senses, last: { ...senses.last, enter: now } } };
   if (signal.type !== 'hook') return known;
   const hook = readHook(rules, signal.payload, current.state);
   const conversation = followConversation(known.conversation, hook, senses.last, now);

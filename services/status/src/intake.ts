@@ -13,6 +13,8 @@ const MAX_REPORT_BYTES = 64 << 10;
 export interface Recipient {
   /** False for a body that is not a JSON object. Resolves once a new conversation is on disk. */
   hook(agent: string, body: Buffer): Promise<boolean>;
+  /** Resolves once the hook's dialog is over, with what the hook is to print if Muster answered it. */
+  awaitDecision(agent: string, body: Buffer, hungUp: AbortSignal): Promise<string | undefined>;
   report(report: StatusReport): void;
 }
 
@@ -27,7 +29,9 @@ export function intake(
       log.warn('A post was not taken', { error });
       return [500, 'The post was not taken. `muster logs` says why.'];
     };
-    void answer(request, find)
+    const hangUp = new AbortController();
+    response.on('close', () => hangUp.abort(null));
+    void answer(request, find, hangUp.signal)
       .catch(failed)
       .then(([status, reason]) => {
         metrics.add('posts_total', 1, { status: String(status) });
@@ -39,8 +43,9 @@ export function intake(
 async function answer(
   request: IncomingMessage,
   find: (token: string) => Recipient | undefined,
+  hungUp: AbortSignal,
 ): Promise<Answer> {
-  const [path, agent] = /^\/(?:report|hook\/([\w-]+))$/.exec(request.url ?? '') ?? [];
+  const [path, kind, agent] = /^\/(?:report|(hook|decide)\/([\w-]+))$/.exec(request.url ?? '') ?? [];
   if (!path) return [404, 'There is no such path. Post to /report.'];
   if (request.method !== 'POST') return [405, 'Only POST works here. Give curl a body with -d.'];
   const recipient = find(/^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '');
@@ -52,6 +57,7 @@ async function answer(
   const limit = agent ? MAX_HOOK_BYTES : MAX_REPORT_BYTES;
   const body = await readBody(request, limit);
   if (!body) return [413, `The body is over ${limit >> 10} KB. Send less.`];
+  if (agent && kind === 'decide') return [200, await recipient.awaitDecision(agent, body, hungUp)];
   if (agent)
     return (await recipient.hook(agent, body))
       ? [204]

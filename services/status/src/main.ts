@@ -33,6 +33,7 @@ runService(
           return trackers.get(id).status;
         },
         'status.explain': ({ id }) => explainSession(trackers, id),
+        'status.decide': ({ id, dialog, choice }) => trackers.get(id).decide(dialog, choice),
         'status.look': ({ id }) => lookAt(trackers, id),
       },
       state: () =>

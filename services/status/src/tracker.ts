@@ -1,4 +1,7 @@
+import { decider } from '@muster/agents/hooks/decisions';
 import type { Context } from '@muster/bus/context';
+import type { Output } from '@muster/protocol/catalog';
+import type { Choice } from '@muster/protocol/driving';
 import type { Result, Status, StatusReport } from '@muster/protocol/status';
 import { hookSubject } from '@muster/protocol/subjects';
 import type { Frame, Terminal } from '@muster/protocol/terminal';
@@ -14,7 +17,9 @@ import {
 } from '@muster/verdict/engine';
 import { maskedDetail } from '@muster/verdict/mask';
 import { inTurn } from '@muster/verdict/words';
+import { readHook } from '@muster/verdict/read-reports';
 import type { Checkpoint } from './checkpoint.ts';
+import { HeldHooks } from './held-hooks.ts';
 import type { Recipient } from './intake.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { Spooled } from './spool.ts';
@@ -34,6 +39,7 @@ export class Tracker implements Recipient {
   name: string;
   readonly token: string;
   readonly launched: string | null;
+  readonly #held = new HeldHooks();
   #agent: string | null;
   #known: Knowledge;
   #result: Result | undefined;
@@ -82,6 +88,7 @@ export class Tracker implements Recipient {
 
   stop(): void {
     this.#mode = 'stopped';
+    this.#held.releaseAll();
     clearTimeout(this.#timer?.handle);
   }
 
@@ -129,6 +136,22 @@ export class Tracker implements Recipient {
     // The one answer that waits: if this is not saved, the hook must spool it.
     if (this.#known.conversation?.id !== conversation) await this.save();
     return taken;
+  }
+
+  async awaitDecision(agent: string, body: Buffer, hungUp: AbortSignal): Promise<string | undefined> {
+    const { rulebook } = this.shared;
+    const payload = parseJson(body.toString());
+    const decide = agent === this.#agent && decider(rulebook.manifest(agent)?.hooks ?? 'none', payload);
+    if (!decide) return undefined;
+    const { facts } = rulebook.apply(agent, (rules) => readHook(rules, payload, this.#status.state));
+    return this.#held.hold(facts, decide, hungUp);
+  }
+
+  decide(dialog: string, choice: Choice): Output<'status.decide'> {
+    const decision = this.#held.decide(dialog, choice);
+    if (!decision) return { decision: null };
+    this.signal({ type: 'answer' });
+    return { decision: { answer: decision.answer, withReason: decision.withReason } };
   }
 
   async spooled(hooks: Spooled[]): Promise<void> {
@@ -180,6 +203,7 @@ export class Tracker implements Recipient {
     const { current: before } = this.#told;
     this.#told = this.#known;
     this.#status = this.#describe();
+    this.#held.follow(this.#known.dialogs.open, this.#known.senses.dialogShown);
     publish(this.id, this.#status);
     if (this.#status.state !== before.state || this.#known.current.since !== before.since) {
       const { detail, ...verdict } = verdictOf(this.#known);

@@ -9,7 +9,8 @@ const QUESTION = [r`^ *(?:Ask · |←? *[☐☒] ).*\n+(?<question>(?:.+\n)+?)\n
 
 /** Claude Code indents an answer by two columns, so what starts further left cannot be quoted text. */
 export const claudeRules = StatusRules.parse({
-  prompt: r`^─{4}.*\n[❯!](?<draft>.*(?:\n(?:  .*)?)*)\n─{4}.*`,
+  // A draft that is too tall scrolls, and the box's rules then say how much is hidden.
+  prompt: r`^(?:─{4}.*\n[❯!]|─{3} ↑ \d.*\n)(?<draft>.*(?:\n(?:  .*)?)*)\n─{3}(?:─| ↓).*`,
   notDraft: r`^\s*(?:Press up to edit queued messages|Send a message to try again)$`,
   screen: [
     {

@@ -5,6 +5,7 @@ const r = String.raw;
 export const DRIVING = {
   claude: {
     enterDelayMs: 0,
+    pasteLimit: { lines: 2, characters: 700 },
     shellMode: r`^─{4}.*\n!`,
     allow: ['^Yes$', '^Yes, manually approve', '^Yes, I trust'],
     other: ['^Type something'],

@@ -8,7 +8,7 @@ const LAST_BOX = r`.*(?:\n *│.*)*(?:\n *╰─+╯)?\z`;
 const LAST_MESSAGE = r`(?![^]*^(?: > |[✦╭]))`;
 
 export const geminiRules = StatusRules.parse({
-  prompt: r`^(?:▄+|╭?─+╮?)\n│? [>!*] (?<draft>.*(?:\n│?  .*)*)\n(?:▀+|╰?─+╯?)(?=(?:\n(?: .*)?)*\z)(?![^]*^ *│)`,
+  prompt: r`^(?:▄+|╭?─+╮?)\n│? [>!*] (?<draft>.*(?:\n(?:│?  .*)?)*)\n(?:▀+|╰?─+╯?)(?=(?:\n(?: .*)?)*\z)(?![^]*^ *│)`,
   notDraft: r`│|^\s*Type your message or.*`,
   screen: [
     {

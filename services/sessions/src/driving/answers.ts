@@ -7,7 +7,7 @@ import { pick, type Picked } from './choose.ts';
 import type { Parts } from './courier.ts';
 import { assertNoCommand, assertOccupant, assertRunning } from './guards.ts';
 import type { Outbox } from './outbox.ts';
-import { cleanText } from './text.ts';
+import { cleanText, lettersOf } from './text.ts';
 import { type Habits, habitsOf, type Look, Watch } from './watch.ts';
 
 /** For a whole answer, which ends before the caller's call would time out. */
@@ -46,21 +46,28 @@ class Answering {
     });
   }
 
-  async press(picked: Picked): Promise<void> {
-    if ('keys' in picked) return this.#press(picked.keys);
-    const { index, text } = picked;
+  /** Gives the answer in words. */
+  async press(picked: Picked): Promise<string> {
+    await ('keys' in picked ? this.#press(picked.keys) : this.#choose(picked.index, picked.text));
+    return picked.answer;
+  }
+
+  /** A dialog that outlasts its answer gets a new id, so an id alone confirms nothing. */
+  async closed(before: Look): Promise<void> {
+    const wordsOf = ({ frame }: Look): string => lettersOf(frame.lines.join(''));
+    await this.#until('still shows it after the answer', (look) => {
+      const { state, detail } = look.status;
+      if (state !== 'permission' && state !== 'question') return true;
+      return (detail?.dialog ?? this.dialog) !== this.dialog && wordsOf(look) !== wordsOf(before);
+    });
+  }
+
+  async #choose(index: number, text: string | undefined): Promise<void> {
     const { frame, dialog } = await this.ready();
     const numbered = new RegExp(String.raw`^\W*${index + 1}\. `, 'm').test(frame.lines.join('\n'));
     if (this.habits.numberKeys && numbered && index < 9) await this.#press([String(index + 1)]);
     else await this.#walk(index, dialog?.selected);
     if (text !== undefined) await this.#fill(text);
-  }
-
-  async closed(): Promise<void> {
-    await this.#until(
-      'still shows it after the answer',
-      ({ status }) => status.detail?.dialog !== this.dialog,
-    );
   }
 
   async #walk(index: number, from = 0): Promise<void> {
@@ -156,14 +163,16 @@ export class Answers {
     const { name } = session;
     const habits = habitsOf(this.parts.context, session.agent);
     const answering = new Answering(watch, name, dialog, habits);
-    const { status, dialog: shown } = await answering.ready();
-    const picked = pick(choice, { name, state: status.state, options: shown?.options ?? [] }, habits);
+    const before = await answering.ready();
+    const { status, dialog: shown } = before;
     const reason = choice.kind === 'deny' ? choice.reason : undefined;
     if (reason) assertNoCommand(reason);
-    await answering.press(picked);
-    if (reason)
+    const { decision } = await this.parts.context.bus.call('status.decide', { id: session.id, dialog, choice });
+    const asking = { name, state: status.state, options: shown?.options ?? [] };
+    const answer = decision?.answer ?? (await answering.press(pick(choice, asking, habits)));
+    if (reason && !decision?.withReason)
       await this.outbox.post(session, { text: reason, occupant: this.outbox.occupantOf(session) }, 'first');
-    await answering.closed();
-    return { asked: status.detail?.text ?? '', answer: picked.answer, via: 'keys' };
+    await answering.closed(before);
+    return { asked: status.detail?.text ?? '', answer, via: decision ? 'channel' : 'keys' };
   }
 }

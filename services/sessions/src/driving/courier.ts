@@ -102,7 +102,7 @@ export class Courier {
     const progress = (current.progress ??= { since: scene.now, enters: 0 });
     if (entry.reason !== null) progress.since = scene.now;
     const step = afterPaste(scene, progress);
-    progress.sawText ||= Boolean(look.draft);
+    if (look.draft) progress.shownAt ??= scene.now;
     progress.sawDialog ||= look.dialog !== null;
     if (step.do === 'enter') return this.#enter(entry, look, progress);
     return this.#take(step, entry, queue);

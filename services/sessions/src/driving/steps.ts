@@ -45,7 +45,8 @@ export interface Progress {
   since: number;
   enters: number;
   enteredAt?: number;
-  sawText?: boolean;
+  /** When the text first showed in the box. A busy agent starts to count its delay only then. */
+  shownAt?: number;
   sawDialog?: boolean;
   sawWork?: boolean;
 }
@@ -114,12 +115,14 @@ export function afterPaste(scene: Scene, progress: Progress): Step {
   const alone = writes === 1 + progress.enters;
   const match = look.draft ? compareDraft(look.draft, entry.text, habits) : undefined;
   const patient = scene.now >= progress.since + WAIT.draft;
-  const inBox = match === 'same' || (match === 'other' && alone && patient);
+  // A dialog can have taken some of the paste, and someone else can have cut it.
+  const untouched = alone && !progress.sawDialog;
+  const inBox = match === 'same' || (untouched && (match === 'part' || (match === 'other' && patient)));
   if (entry.entered && hasStarted(scene, progress, inBox)) return { do: 'end', state: 'started' };
-  if (inBox) return busy(look) ?? pressEnter(scene, progress);
+  if (inBox) return emptying(scene, progress) ?? busy(look) ?? pressEnter(scene, progress);
   if (entry.entered) return awaitTurn(scene, progress);
 
-  if (look.draft === null || (!look.draft && !progress.sawText && progress.sawDialog))
+  if (look.draft === null || (!look.draft && !progress.shownAt && progress.sawDialog))
     return (
       busy(look) ??
       (look.draft === null ? giveUp(scene, progress, 'its input box went away') : swallowed(scene, progress))
@@ -128,6 +131,12 @@ export function afterPaste(scene: Scene, progress: Progress): Step {
   if (alone && !look.draft)
     return busy(look) ?? giveUp(scene, progress, 'the text never showed in its input box');
   return failed('someone else typed there before Enter was pressed, and may have sent or changed it');
+}
+
+/** An agent can report its turn before it has drawn its box empty. */
+function emptying({ look, now }: Scene, { enteredAt = -Infinity }: Progress): Wait | undefined {
+  const until = enteredAt + WAIT.longestEnter;
+  return isWorking(look.status) && now < until ? { do: 'wait', until } : undefined;
 }
 
 /** A dialog took the paste, and is gone. */
@@ -147,7 +156,7 @@ function hasStarted({ entry, look }: Scene, { sawWork }: Progress, inBox: boolea
 }
 
 function pressEnter(scene: Scene, progress: Progress): Step {
-  const { since, enters, enteredAt = since } = progress;
+  const { since, enters, shownAt = scene.now, enteredAt = Math.max(since, shownAt) } = progress;
   const again = Math.min(WAIT.enter * 2 ** Math.max(0, enters - 1), WAIT.longestEnter);
   const due = enteredAt + (scene.entry.entered && progress.enteredAt ? again : scene.habits.enterDelayMs);
   if (scene.now >= since + WAIT.agent)

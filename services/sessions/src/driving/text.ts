@@ -4,6 +4,8 @@ import { withPattern } from './pattern.ts';
 
 /** A terminal that edits lines itself drops the rest of a longer one. macOS has the smaller buffer. */
 const MAX_LINE_BYTES = process.platform === 'darwin' ? 1023 : 4095;
+/** An input box lays out all that it does not fold, so a longer text goes in as one paste. */
+const MAX_IN_PIECES = 32_000;
 /** At such an ending Enter would pick from a menu of completions, or add a line. */
 const OPEN_ENDING = /(?:^|\s)[@$]\S*$|^\/\S*$|\\$/;
 
@@ -39,7 +41,7 @@ export function needsPaste(text: string, isAgent: boolean): string | undefined {
 export function keystrokes(text: string, bracketed: boolean, { pasteLimit }: DrivingRules): string {
   const closed = OPEN_ENDING.test(text.slice(-1000)) ? `${text} ` : text;
   if (!bracketed) return text;
-  return (pasteLimit ? pieces(closed, pasteLimit) : [closed])
+  return (pasteLimit && text.length <= MAX_IN_PIECES ? pieces(closed, pasteLimit) : [closed])
     .map((piece) => `\x1b[200~${piece}\x1b[201~`)
     .join('');
 }
@@ -50,22 +52,23 @@ function pieces(text: string, { lines, characters }: NonNullable<DrivingRules['p
 }
 
 /** Wrapping, borders and tabs change all the rest. */
-function lettersOf(text: string): string {
+export function lettersOf(text: string): string {
   return text.normalize().replace(/[^\p{L}\p{N}]+/gu, '');
 }
 
 /**
  * How a draft compares with the text that was pasted. A box that scrolls shows the end of it, and one that
- * folds pastes shows none. `longer` holds something that the text does not.
+ * folds pastes shows none. `part` is some other stretch of it, as when only its first paragraph can be read.
+ * `longer` holds something that the text does not.
  */
 export function compareDraft(
   draft: string,
   text: string,
   { folded }: DrivingRules,
-): 'same' | 'longer' | 'other' {
+): 'same' | 'part' | 'longer' | 'other' {
   const parts = withPattern(folded, (regex) => draft.replace(/\s+/g, ' ').split(regex)).map(lettersOf);
   const letters = lettersOf(text);
   if (parts.join('').length > letters.length) return 'longer';
-  const fits = letters.endsWith(parts.at(-1) ?? '') && parts.every((part) => letters.includes(part));
-  return fits ? 'same' : 'other';
+  if (!parts.every((part) => letters.includes(part))) return 'other';
+  return letters.endsWith(parts.at(-1) ?? '') ? 'same' : 'part';
 }
