@@ -42,7 +42,8 @@ const send = (payload) => {
 const awaitDecision = (client, event) => {
   const path = { id: event.properties.sessionID, permissionID: event.properties.id };
   const child = execFile('/bin/sh', [DECIDE, 'opencode'], (_, response) => {
-    if (response) void Promise.allSettled([client.postSessionIdPermissionsPermissionId({ path, body: { response } })]);
+    if (response)
+      void Promise.allSettled([client.postSessionIdPermissionsPermissionId({ path, body: { response } })]);
   });
   child.stdin?.on('error', () => child.kill()).end(JSON.stringify(event));
 };

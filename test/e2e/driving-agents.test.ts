@@ -4,12 +4,19 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '../rig/test.ts';
 
-const LONG = Array.from({ length: 300 }, (_, line) => (line % 10 === 1 ? '' : `Line ${line}: check "café" & $HOME, then go on to the next one`)).join('\n');
+const LONG = Array.from({ length: 300 }, (_, line) =>
+  line % 10 === 1 ? '' : `Line ${line}: check "café" & $HOME, then go on to the next one`,
+).join('\n');
 
 const asks = (rig, id, text) =>
   rig.waitForSession(id, ({ needsYou, detail }) => needsYou && detail.text.includes(text) && detail.options);
 
-test.for([['claude', 'channel'], ['codex', 'keys'], ['gemini', 'keys'], ['opencode', 'channel']])(
+test.for([
+  ['claude', 'channel'],
+  ['codex', 'keys'],
+  ['gemini', 'keys'],
+  ['opencode', 'channel'],
+])(
   '%s replies to a long prompt, approves nothing for one sent into a dialog, and takes answers',
   async ([name, via], { rig, agent }) => {
     const model = await agent(name);

@@ -90,7 +90,9 @@ describe.concurrent('a prompt', () => {
     await agent.launch('scribe', 'Start here');
     await rig.waitForState(agent.id, 'question');
     const [{ id }] = await rig.json('queue', 'list', agent.id);
-    expect(await call('sessions.prompt', { prompt: id, until: 'settled' })).toMatchObject({ reason: 'a dialog is open' });
+    expect(await call('sessions.prompt', { prompt: id, until: 'settled' })).toMatchObject({
+      reason: 'a dialog is open',
+    });
     expect(agent.keys).toEqual([]);
 
     await rig.ok('answer', agent.id, 'yes');
@@ -134,7 +136,11 @@ describe.concurrent('a prompt', () => {
     expect(await rig.muster('send', id, 'touch sent')).toEqual(fails(3, '--to-shell'));
 
     await start();
-    for (const write of [['send', id, 'Hello'], ['keys', id, 'enter'], ['answer', id, 'allow']])
+    for (const write of [
+      ['send', id, 'Hello'],
+      ['keys', id, 'enter'],
+      ['answer', id, 'allow'],
+    ])
       expect(await rig.muster(...write, '--occupant', occupant)).toEqual(fails(3, 'another occupant'));
     expect(agent.prompts).toEqual(['First']);
     expect(['queued', 'sent'].filter((file) => existsSync(join(rig.cwd, file)))).toEqual([]);
@@ -142,7 +148,9 @@ describe.concurrent('a prompt', () => {
 
   test('that starts with "!" needs --to-shell, which no caller has by default', async () => {
     const agent = await scribe();
-    await expect(call('sessions.send', { session: agent.id, text: '\n !ls' })).rejects.toMatchObject({ code: 'refused' });
+    await expect(call('sessions.send', { session: agent.id, text: '\n !ls' })).rejects.toMatchObject({
+      code: 'refused',
+    });
     expect(await rig.muster('send', agent.id, '!ls')).toEqual(fails(3, '--to-shell'));
     await rig.ok('send', agent.id, '!ls', '--to-shell');
     expect(agent.prompts).toEqual(['!ls']);
@@ -151,7 +159,9 @@ describe.concurrent('a prompt', () => {
   test('for an agent whose dialogs cannot be seen needs --unguarded, which no caller has by default', async () => {
     const agent = await new Scribe(rig, 'unseen').launch('blind');
     await rig.waitForState(agent.id, 'idle');
-    await expect(call('sessions.send', { session: agent.id, text: 'Hi' })).rejects.toMatchObject({ code: 'refused' });
+    await expect(call('sessions.send', { session: agent.id, text: 'Hi' })).rejects.toMatchObject({
+      code: 'refused',
+    });
     expect(await rig.muster('send', agent.id, 'Hi')).toEqual(fails(3, '--unguarded'));
     expect(await rig.ok('send', agent.id, 'Hi', '--unguarded')).toMatch(/^typed/);
     await agent.until(() => agent.prompts.length > 0);
@@ -177,7 +187,9 @@ describe.concurrent('a prompt', () => {
     const waiting = rig.muster('send', agent.id, 'Second', '--wait', '--id', 'second');
     await agent.until(() => agent.prompts.length === 2);
     await ended('second');
-    expect(await rig.muster('send', agent.id, 'Third', '--wait', '--timeout', '100ms')).toMatchObject({ exitCode: 124 });
+    expect(await rig.muster('send', agent.id, 'Third', '--wait', '--timeout', '100ms')).toMatchObject({
+      exitCode: 124,
+    });
     await rig.ok('queue', 'cancel', '--session', agent.id);
     await rig.ok('report', 'done', 'Red \x1b[31malert\nand more', '--session', agent.id);
     expect(await waiting).toMatchObject({ exitCode: 0, stdout: 'Red  [31malert\nand more' });
@@ -189,9 +201,13 @@ describe.concurrent('an answer', () => {
     const agent = await working();
     const first = await asking(agent, 'make');
     const second = await asking(agent, 'make install');
-    expect(await rig.muster('answer', agent.id, 'allow', '--dialog', first)).toEqual(fails(3, 'answered already'));
+    expect(await rig.muster('answer', agent.id, 'allow', '--dialog', first)).toEqual(
+      fails(3, 'answered already'),
+    );
     await rig.type(agent.id, '2');
-    expect(await rig.muster('answer', agent.id, 'allow', '--dialog', second)).toEqual(fails(3, 'answered already'));
+    expect(await rig.muster('answer', agent.id, 'allow', '--dialog', second)).toEqual(
+      fails(3, 'answered already'),
+    );
     expect(await rig.muster('answer', agent.id, 'allow')).toEqual(fails(3, 'no open dialog'));
     expect(agent).toMatchObject({ keys: ['paste', '\r', '2'], choices: ['Allow make install? No'] });
   });
@@ -200,8 +216,17 @@ describe.concurrent('an answer', () => {
     const agent = await working();
     const dialog = await asking(agent, 'make');
     expect(await rig.muster('answer', agent.id, '7')).toEqual(fails(2, '1 (Yes), 2 (No)'));
-    const answers = ['allow', 'deny', 'allow'].map((kind) => call('sessions.answer', { session: agent.id, dialog, choice: { kind } }));
-    const outcomes = await Promise.all(answers.map((each) => each.then(({ answer }) => answer, ({ code }) => code)));
+    const answers = ['allow', 'deny', 'allow'].map((kind) =>
+      call('sessions.answer', { session: agent.id, dialog, choice: { kind } }),
+    );
+    const outcomes = await Promise.all(
+      answers.map((each) =>
+        each.then(
+          ({ answer }) => answer,
+          ({ code }) => code,
+        ),
+      ),
+    );
     expect(outcomes.filter((outcome) => outcome === 'refused')).toHaveLength(2);
     expect(agent.choices).toEqual([`Allow make? ${outcomes.find((outcome) => outcome !== 'refused')}`]);
   });
@@ -227,7 +252,9 @@ describe('the queue', () => {
     const [two] = await Promise.all([send('Two'), send('Two')]);
     const [three, four] = [await send('Three'), await send('Four')];
     await rig.ok('queue', 'cancel', three.id);
-    expect(await rig.muster('send', agent.id, 'Other', '--id', 'job: Two')).toEqual(fails(3, 'another prompt'));
+    expect(await rig.muster('send', agent.id, 'Other', '--id', 'job: Two')).toEqual(
+      fails(3, 'another prompt'),
+    );
 
     // It dies with the text in the box, and its successor presses Enter.
     const { sessions } = await pidsOf(rig);
@@ -235,7 +262,9 @@ describe('the queue', () => {
       agent.onPaste = () => {};
       process.kill(sessions, 'SIGKILL');
     };
-    expect(await rig.ok('queue', 'list', agent.id)).toMatch(new RegExp(`${two.id} .*it is working +Two\n${four.id} .*Four$`));
+    expect(await rig.ok('queue', 'list', agent.id)).toMatch(
+      new RegExp(`${two.id} .*it is working +Two\n${four.id} .*Four$`),
+    );
     agent.end();
     await agent.until(() => agent.prompts.length === 2);
     await ended(two.id);

@@ -146,7 +146,8 @@ export const drivingOperations = {
 
 export const decisionOperations = {
   'status.decide': {
-    summary: "Answer a dialog through the agent's waiting hook, if it has one that can. Faces call `sessions.answer`",
+    summary:
+      "Answer a dialog through the agent's waiting hook, if it has one that can. Faces call `sessions.answer`",
     input: z.object({ id: Id, dialog: z.string().max(100), choice: Choice }),
     output: z.object({
       /** `withReason` says whether a denial's reason went with it. */

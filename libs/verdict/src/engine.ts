@@ -158,7 +158,8 @@ function hear(rules: StatusRules, known: Knowledge, signal: Signal, now: number)
     const words = tell(senses.words, 'report', reading, now);
     return { ...known, senses: { ...senses, words, last: { ...senses.last, progress: now } } };
   }
-  if (signal.type === 'answer') return { ...known, senses: { ...senses, last: { ...senses.last, enter: now } } };
+  if (signal.type === 'answer')
+    return { ...known, senses: { ...senses, last: { ...senses.last, enter: now } } };
   if (signal.type !== 'hook') return known;
   const hook = readHook(rules, signal.payload, current.state);
   const conversation = followConversation(known.conversation, hook, senses.last, now);

@@ -42,7 +42,10 @@ function answerQuestion(input: Record<string, unknown>, choice: Choice): Decisio
       ? labels[choice.number - 1]
       : (labels.find((label) => label.toLowerCase() === choice.text.toLowerCase()) ?? choice.text);
   if (answer === undefined) return undefined;
-  return claudeSays(answer, { behavior: 'allow', updatedInput: { ...input, answers: { [asked.question]: answer } } });
+  return claudeSays(answer, {
+    behavior: 'allow',
+    updatedInput: { ...input, answers: { [asked.question]: answer } },
+  });
 }
 
 function claude(payload: unknown): Decide | undefined {
@@ -51,7 +54,11 @@ function claude(payload: unknown): Decide | undefined {
   return (choice) => {
     // With no reason the turn ends, as it does after "No" at the keyboard.
     if (choice.kind === 'deny')
-      return claudeSays('deny', { behavior: 'deny', message: choice.reason || 'The user said no.', interrupt: !choice.reason });
+      return claudeSays('deny', {
+        behavior: 'deny',
+        message: choice.reason || 'The user said no.',
+        interrupt: !choice.reason,
+      });
     if (request.tool_name === 'AskUserQuestion') return answerQuestion(request.tool_input, choice);
     // A plan's options also choose the mode that follows.
     const plain = choice.kind === 'allow' && request.tool_name !== 'ExitPlanMode';

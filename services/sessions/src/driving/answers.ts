@@ -167,7 +167,11 @@ export class Answers {
     const { status, dialog: shown } = before;
     const reason = choice.kind === 'deny' ? choice.reason : undefined;
     if (reason) assertNoCommand(reason);
-    const { decision } = await this.parts.context.bus.call('status.decide', { id: session.id, dialog, choice });
+    const { decision } = await this.parts.context.bus.call('status.decide', {
+      id: session.id,
+      dialog,
+      choice,
+    });
     const asking = { name, state: status.state, options: shown?.options ?? [] };
     const answer = decision?.answer ?? (await answering.press(pick(choice, asking, habits)));
     if (reason && !decision?.withReason)

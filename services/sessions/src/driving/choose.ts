@@ -44,7 +44,7 @@ export function pick(choice: Choice, asking: Asking, rules: DrivingRules): Picke
   if (choice.kind === 'deny') return need(orKeys(rules.deny, rules.denyKeys), 'has no plain "deny"');
   const other = indexOf(options, rules.other);
   if (choice.kind === 'option') {
-    if (choice.number === other + 1)
+    if (other >= 0 && choice.number === other + 1)
       throw new MusterError('usage', `Option ${choice.number} is for your own answer. Give that as text.`);
     return need(option(choice.number - 1), `has no option ${choice.number}`);
   }
