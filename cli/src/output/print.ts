@@ -7,12 +7,12 @@ export function print(lines: string | string[]): void {
 }
 
 /** JSON leaves these as they are, and a terminal would act on them. */
-const LEFT_RAW = /[\x7f-\x9f]/g;
+const LEFT_RAW = /[\x7f-\x9f\p{Bidi_Control}]/gu;
 
 export function toJson(value: unknown, indent = 0): string {
   return JSON.stringify(value, null, indent).replace(
     LEFT_RAW,
-    (raw) => `\\u00${raw.charCodeAt(0).toString(16)}`,
+    (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
 

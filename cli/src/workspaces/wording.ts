@@ -1,7 +1,7 @@
 /** How the CLI and the board word a workspace. */
 import type { GitSummary } from '@muster/protocol/git';
 import type { Phase } from '@muster/protocol/phases';
-import { printable } from '@muster/protocol/text';
+import { printable, revealed } from '@muster/protocol/text';
 import type { Note, Workspace } from '@muster/protocol/workspaces';
 import { age } from '../output/session.ts';
 import { style, type Tone } from '../output/style.ts';
@@ -28,6 +28,20 @@ export function diffSize({ files, added, removed }: GitSummary['diff']): string 
 /** Text of many lines that cannot steer a terminal. Tabs stay. */
 export function plainLines(text: string): string[] {
   return text.split(/\r?\n/).map((line) => line.split('\t').map(printable).join('\t'));
+}
+
+function paintPatch(line: string): string {
+  if (/^(diff |--- ("?a\/|\/dev)|\+\+\+ ("?b\/|\/dev))/.test(line)) return style.bold(line);
+  const tone = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
+  return tone ? style[tone](line) : line;
+}
+
+export function patchLines(patch: string): string[] {
+  return patch
+    .replace(/\r?\n?$/, '')
+    .split(/\r?\n/)
+    .map(revealed)
+    .map(paintPatch);
 }
 
 export function noteRow({ number, time, text, tags }: Note): string[] {

@@ -64,6 +64,11 @@ export const hostNames = kind<string>('host names with commas between them, or e
   return names.every((name) => /^\w[\w.-]*(:\d+)?$/.test(name)) ? names.join(',') : undefined;
 });
 
+export const commandNames = kind<string>('names with commas between them, or empty', (text) => {
+  const names = text.toLowerCase().match(/[^\s,/]+/g) ?? [];
+  return names.every((name) => /^[\w-]+$/.test(name)) ? names.join(',') : undefined;
+});
+
 /** A token goes there, so it may not cross a network in the clear. */
 export const apiUrl = kind<string>('an https address, or an http one on this machine', (text) =>
   /^(https:\/\/\w[\w.-]*|http:\/\/(127\.0\.0\.1|localhost))(:\d+)?(\/[\w./-]*)?$/i.test(text)

@@ -22,3 +22,15 @@ export function excerpt(line: string, text: string): string {
 export function printableLines(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/[^\n\t]+/g, printable);
 }
+
+/** All that takes no room or moves other text, but for tabs and the joints of an emoji. */
+export const INVISIBLE =
+  /(?!\t|(?<=\p{Extended_Pictographic})\uFE0F|(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\uFE0F?)\u200D)[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\u2028\u2029]/gu;
+
+/** One line for a reviewer, who must see what `printable` would hide. */
+export function revealed(line: string): string {
+  return line.replace(
+    INVISIBLE,
+    (hidden) => `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}⟩`,
+  );
+}

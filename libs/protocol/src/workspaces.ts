@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Argument, Environment, Id, type Message, Nothing, type Operation, Time } from './define.ts';
 import { Branch, Folder, GitSummary } from './git.ts';
 import { PHASES } from './phases.ts';
+import { Badge } from './review.ts';
 import { Session, SessionName } from './sessions.ts';
 import { Size } from './terminal.ts';
 
@@ -52,6 +53,8 @@ export const Workspace = GitSummary.extend({
   sessions: z.array(Id),
   /** The session of a set-up command that its agent is waiting for. */
   settingUp: Id.nullable(),
+  /** The review passes that have run. */
+  badges: z.array(Badge),
   /** The first line of the purpose. */
   title: z.string(),
   summary: z.string().nullable(),

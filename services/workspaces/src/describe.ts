@@ -4,6 +4,7 @@ import { byUrgency, groupOf } from '@muster/protocol/states';
 import type { Workspace } from '@muster/protocol/workspaces';
 import { titleOf } from './naming.ts';
 import type { ProjectRecord, WorkspaceRecord } from './records.ts';
+import { badgesOf } from './review/badges.ts';
 
 function automaticPhase(record: WorkspaceRecord, sessions: Session[]): Phase {
   if (record.archived) return 'done';
@@ -15,11 +16,12 @@ function automaticPhase(record: WorkspaceRecord, sessions: Session[]): Phase {
 }
 
 export function describe(record: WorkspaceRecord, project: ProjectRecord, sessions: Session[]): Workspace {
-  const { git, purpose, notes: _notes, base: _base, ...shown } = record;
+  const { git, purpose, passes, notes: _notes, base: _base, ...shown } = record;
   return {
     ...shown,
     ...git,
     project: { id: project.id, name: project.name, path: project.path },
+    badges: badgesOf(passes, git.head),
     title: titleOf(purpose),
     phase: record.phase ?? automaticPhase(record, sessions),
     phaseSet: record.phase !== null,

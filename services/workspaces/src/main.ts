@@ -12,6 +12,8 @@ import { keepMeasuring, measure } from './measure.ts';
 import { memory } from './memory.ts';
 import { adopt, configure, forget, place, projectFile, publicPart, readBrief } from './projects.ts';
 import { Registry } from './registry.ts';
+import { keepPasses } from './review/passes.ts';
+import { review } from './review/review.ts';
 import { abandonSetups, repositorySetup } from './setup.ts';
 import { BUILT_IN, readTemplates } from './templates.ts';
 
@@ -26,6 +28,7 @@ runService(
     const cleaner = new Cleaner(scope);
     yield* Effect.promise(() => registry.load().then(() => abandonSetups(scope)));
     yield* scoped(() => keepMeasuring(scope));
+    yield* scoped(() => keepPasses(scope));
     yield* scoped(() => wakeGithubWhenHosted(scope));
 
     return {
@@ -73,6 +76,7 @@ runService(
           if (write && !existsSync(file)) await writeAtomic(file, BUILT_IN);
           return { file, templates: readTemplates(file) };
         },
+        'workspaces.review': (request) => review(scope, request),
         'workspaces.memory': (request) => memory(scope, request),
       },
       state: () =>

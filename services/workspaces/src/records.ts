@@ -32,6 +32,8 @@ export const WorkspaceRecord = Workspace.pick({
   phase: z.enum(PHASES).nullable(),
   ports: Ports.nullable(),
   notes: z.array(Note),
+  /** The commit that each review pass last ran on. */
+  passes: z.record(z.string(), z.string()),
   /** As last read, so that a start of Muster needs no git. */
   git: GitSummary,
   created: Time,
@@ -69,6 +71,7 @@ export function newRecord(given: Given): WorkspaceRecord {
     phase: null,
     ports: null,
     notes: [],
+    passes: {},
     git: NO_GIT,
     created: new Date().toISOString(),
     ...given,

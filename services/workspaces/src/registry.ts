@@ -130,6 +130,10 @@ export class Registry extends EventEmitter<Changes> {
     return this.members.get(id)?.session;
   }
 
+  workspaceOf(session: string): WorkspaceRecord | undefined {
+    return this.workspaces.get(this.members.get(session)?.workspace ?? '');
+  }
+
   allSessions(): Session[] {
     return [...this.members.values()].map(({ session }) => session);
   }

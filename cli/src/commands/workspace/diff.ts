@@ -1,18 +1,11 @@
-import { printable } from '@muster/protocol/text';
+import { revealed } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { Flags } from '../../oclif.ts';
 import { json } from '../../options.ts';
 import { note, print, printJson } from '../../output/print.ts';
-import { style } from '../../output/style.ts';
 import { table } from '../../output/table.ts';
 import { base, gitPlace, READ, workspace } from '../../workspaces/options.ts';
-import { diffSize, plainLines } from '../../workspaces/wording.ts';
-
-function paint(line: string): string {
-  if (/^(diff |--- |\+\+\+ )/.test(line)) return style.bold(line);
-  const tone = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
-  return tone ? style[tone](line) : line;
-}
+import { diffSize, patchLines } from '../../workspaces/wording.ts';
 
 export default defineCommand({
   summary: 'Show all that a branch changes, uncommitted and untracked files included',
@@ -44,10 +37,10 @@ export default defineCommand({
     if (diff.files.length === 0) return note('No changes.');
     const rows = diff.files.map((file) => [
       file.kind,
-      printable(file.path),
+      revealed(file.path),
       file.binary ? 'binary' : diffSize({ ...file, files: 1 }),
     ]);
-    print(diff.patch === null ? table(rows) : plainLines(diff.patch.replace(/\n$/, '')).map(paint));
+    print(diff.patch === null ? table(rows) : patchLines(diff.patch));
     if (diff.truncated) note('The patch was cut at 8 MB. --stat lists every file.');
   },
 });

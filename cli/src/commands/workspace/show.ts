@@ -5,6 +5,7 @@ import { print, printJson } from '../../output/print.ts';
 import { shortPath, stateLabel } from '../../output/session.ts';
 import { style } from '../../output/style.ts';
 import { table } from '../../output/table.ts';
+import { badgeLabel } from '../../review/lines.ts';
 import { findWorkspace, workspace } from '../../workspaces/options.ts';
 import { count, diffSize, noteRow, phaseLabel, plainLines } from '../../workspaces/wording.ts';
 
@@ -28,6 +29,7 @@ export default defineCommand({
       Folder: [shortPath(found.cwd)],
       Branch: [branch && printable(base && base !== branch ? `${branch}, from ${base}` : branch)],
       Changes: [diff.files > 0 && changes],
+      Reviews: [found.badges.map(badgeLabel).join('  ')],
       Ports: [ports && `${ports.first} to ${ports.last}`],
       Sessions: sessions.map((session) => `${printable(session.name)} (${stateLabel(session)})`),
       Purpose: plainLines(found.purpose),

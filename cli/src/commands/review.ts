@@ -1,0 +1,25 @@
+import { defineCommand } from '../command.ts';
+import { Flags } from '../oclif.ts';
+import { json } from '../options.ts';
+import { print, printJson } from '../output/print.ts';
+import { outputWidth } from '../output/table.ts';
+import { reviewLines } from '../review/lines.ts';
+import { base, callerEnv, gitPlace, READ, workspace } from '../workspaces/options.ts';
+
+export default defineCommand({
+  summary: 'Show a branch for review: its story, where to look first, and its files',
+  examples: {
+    'muster review': 'From the merge base to the working tree',
+    'muster review login --diff | less': 'With the changes of each file that is not folded',
+  },
+  args: { workspace },
+  flags: { diff: Flags.boolean({ summary: 'Also show the changed lines' }), base, json },
+  async run({ args, flags }, { connect }) {
+    const bus = await connect();
+    const { path } = await gitPlace(bus, args.workspace);
+    const request = { path, base: flags.base, hunks: flags.diff, env: callerEnv() };
+    const review = await bus.call('workspaces.review', request, READ);
+    if (flags.json) printJson(review);
+    else print(reviewLines(review, outputWidth()));
+  },
+});
