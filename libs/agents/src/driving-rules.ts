@@ -17,6 +17,8 @@ export const DrivingRules = z.strictObject({
   folded: Pattern.default(String.raw`\[Pasted [^\]]*\]`),
   /** On the screen while the input box takes shell commands. */
   shellMode: Pattern.optional(),
+  /** The keys that stop a turn. */
+  interrupt: Keys.min(1).default(['escape']),
   /** The prompt that makes it go on after a failed turn. */
   continue: z.string().min(1).max(1000).default('continue'),
 

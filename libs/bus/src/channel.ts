@@ -13,6 +13,8 @@ export interface Carrier {
   /** The `seq` of the last dispatch that was handled before a restart, for a channel that stores it. */
   after?: number;
   retryMs?: readonly number[];
+  /** What is wrong with the channel even though it delivers. */
+  problem?(): string | null;
   /** What it throws is shown by `doctor`, so it must hold no secret. */
   deliver(dispatch: Dispatch): Promise<void>;
 }
@@ -37,7 +39,13 @@ export function followChannel(bus: Bus, channel: ChannelName, carrier: Carrier):
       );
       // A withdrawal with nothing to take down proves nothing.
       if (problem || dispatch.action !== 'withdraw')
-        tell(bus.call('notify.channel', { channel, problem }, { repeatable: true }));
+        tell(
+          bus.call(
+            'notify.channel',
+            { channel, problem: problem ?? carrier.problem?.() ?? null },
+            { repeatable: true },
+          ),
+        );
       if (!problem || pause === undefined) return;
       await Promise.allSettled([sleep(pause, undefined, { signal: stopped.signal })]);
       if (stopped.signal.aborted || !view.records.has(String(dispatch.seq))) return;

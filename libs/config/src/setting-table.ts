@@ -2,6 +2,7 @@ import { MERGE_METHODS } from '@muster/protocol/hosted';
 import {
   apiUrl,
   boolean,
+  commandNames,
   controlKey,
   duration,
   hostNames,
@@ -18,6 +19,10 @@ export const SETTINGS = {
   'github.api-url': apiUrl('https://api.github.com', "Where github.com's API is, as behind a proxy"),
   'github.hosts': hostNames('', 'Enterprise servers, besides GH_HOST and those that gh is logged in to'),
   'github.merge-method': oneOf(...MERGE_METHODS)('squash', 'How `muster pr merge` merges'),
+  'review.passes': commandNames(
+    'code-review,security-review,review',
+    "The agents' commands that earn a review badge",
+  ),
   'send.continue-after-limit': boolean(false, 'Tell an agent to continue once its usage limit has reset'),
   'send.expiry': duration('7d')('12h', 'How long a prompt waits in the queue before it expires'),
   'sessions.history': integer(0, 100_000)(1000, 'How many dismissed sessions `muster history` keeps'),
@@ -28,6 +33,10 @@ export const SETTINGS = {
     'Pause an agent that has been finished for this long. 0 never does',
   ),
   'sessions.shell': path('', "The shell of a plain `muster run`. Empty uses the caller's SHELL"),
+  'telegram.api-url': apiUrl(
+    'https://api.telegram.org',
+    'The Bot API server that the next `muster telegram setup` uses',
+  ),
   'workspaces.agent': word(
     'auto',
     'The agent that `muster new` starts. auto takes the first that is installed',

@@ -11,9 +11,11 @@ import { recordOperations } from './record.ts';
 import { decisionOperations, drivingEvents, drivingOperations, drivingViews } from './driving.ts';
 import { gitEvents, gitOperations } from './git.ts';
 import { githubEvents, githubOperations, githubViews } from './github.ts';
+import { reviewOperations } from './review.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
+import { telegramEvents, telegramOperations } from './telegram.ts';
 import { terminalOperations, terminalViews } from './terminal.ts';
 import { workspaceEvents, workspaceOperations, workspaceViews } from './workspaces.ts';
 
@@ -27,9 +29,11 @@ export const operations = {
   ...drivingOperations,
   ...gitOperations,
   ...githubOperations,
+  ...reviewOperations,
   ...sessionOperations,
   ...statusOperations,
   ...supervisorOperations,
+  ...telegramOperations,
   ...terminalOperations,
   ...workspaceOperations,
 };
@@ -43,6 +47,7 @@ export const events = {
   ...sessionEvents,
   ...statusEvents,
   ...supervisorEvents,
+  ...telegramEvents,
   ...workspaceEvents,
 };
 

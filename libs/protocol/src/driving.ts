@@ -137,6 +137,11 @@ export const drivingOperations = {
       via: z.enum(['channel', 'keys']),
     }),
   },
+  'sessions.interrupt': {
+    summary: "Stop an agent's turn, with its own key for that. Refused when it is in none",
+    input: Target,
+    output: z.object({ session: Id, name: z.string() }),
+  },
   'sessions.keys': {
     summary: 'Press named keys, such as `escape` or `ctrl-c`, whatever the screen shows',
     input: Target.extend({ keys: z.array(z.string().max(100)).min(1).max(200) }),

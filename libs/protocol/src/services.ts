@@ -1,5 +1,5 @@
 /** The supervisor's services. Each is the bundle of that name in a build. */
-export const SERVICES = ['pty', 'status', 'sessions', 'git', 'workspaces', 'github'] as const;
+export const SERVICES = ['pty', 'status', 'sessions', 'git', 'workspaces', 'github', 'telegram'] as const;
 
 export type ServiceName = (typeof SERVICES)[number] | 'supervisor';
 

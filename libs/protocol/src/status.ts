@@ -10,6 +10,8 @@ export const Detail = z.object({
   dialog: z.string().optional(),
   tool: z.string().optional(),
   command: z.string().optional(),
+  /** The agent itself gave all of `command`. One that was read from the screen may be cut. */
+  whole: z.boolean().optional(),
   question: z.string().optional(),
   options: z.array(z.string()).optional(),
   errorKind: z.enum(['transient', 'auth', 'usage-limit', 'other']).optional(),

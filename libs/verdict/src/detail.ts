@@ -17,13 +17,21 @@ const JSON_MESSAGE = /\{.*"message": ?"((?:[^"\\]|\\.)+)".*/;
 const SAME_ERROR_MS = 5000;
 
 /** A dialog that has been answered keeps its words until the next state is known, but cannot be answered again. */
-export function dialogDetail({ id, facts, answered }: Dialog, state: State): Detail {
+export function dialogDetail({ id, facts, whole, answered }: Dialog, state: State): Detail {
   const { tool, command, question, message } = facts;
   const options = facts.options?.length ? facts.options : undefined;
   const action = [tool, command].filter(Boolean).join(': ');
   const asked = question && options ? `${question} (${options.join(' · ')})` : question;
   const text = (state === 'permission' && action) || asked || message || action || 'Waits for an answer';
-  return { text: oneLine(text), dialog: answered ? undefined : id, tool, command, question, options };
+  return {
+    text: oneLine(text),
+    dialog: answered ? undefined : id,
+    tool,
+    command,
+    whole: whole || undefined,
+    question,
+    options,
+  };
 }
 
 /** What went wrong, or what a program reported. */

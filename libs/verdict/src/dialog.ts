@@ -14,6 +14,8 @@ export interface Dialog {
   /** What the screen has said of it. */
   shown: Facts;
   facts: Facts;
+  /** Its command is a hook's, and uncut. */
+  whole?: boolean;
   /** It has left the screen, or a key has just been pressed that may have answered it. */
   answered?: boolean;
 }
@@ -64,6 +66,7 @@ export function followDialog(
       openedAt,
       shown: seen,
       answered: answeredAt(senses) > openedAt,
+      whole: ask?.command?.endsWith('…') === false,
       // A hook has the whole text. The screen has the options as they are numbered.
       facts: merged([{ options: shown?.options }, ask, shown, same?.facts, ...said]),
     },

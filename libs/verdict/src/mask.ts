@@ -31,7 +31,15 @@ export function masked(text: string): string {
 }
 
 /** A detail as observers, logs and webhooks may have it. */
-export function maskedDetail({ text, tool, command, question, options, ...rest }: Detail): Detail {
+export function maskedDetail({
+  text,
+  tool,
+  command,
+  question,
+  options,
+  whole: _whole,
+  ...rest
+}: Detail): Detail {
   return {
     ...rest,
     text: masked(text),

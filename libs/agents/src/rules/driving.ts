@@ -24,6 +24,7 @@ export const DRIVING = {
     numberKeys: true,
   },
   opencode: {
+    interrupt: ['escape', 'escape'],
     enterDelayMs: 0,
     other: ['^Type your own answer'],
     numberKeys: true,

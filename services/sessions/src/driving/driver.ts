@@ -7,7 +7,7 @@ import type { Roster } from '../roster.ts';
 import { Answers } from './answers.ts';
 import { carryOn, continueAfterLimits } from './carry-on.ts';
 import type { Parts } from './courier.ts';
-import { pressKeys } from './keys.ts';
+import { interrupt, pressKeys } from './keys.ts';
 import { Outbox } from './outbox.ts';
 import { Prompts } from './prompts.ts';
 import { cleanText } from './text.ts';
@@ -30,6 +30,7 @@ export class Driver {
       'sessions.queue': ({ session }) => outbox.list(session),
       'sessions.cancel': ({ prompt }) => outbox.cancel(prompt),
       'sessions.answer': (request) => answers.answer(request),
+      'sessions.interrupt': (request) => interrupt(parts, request),
       'sessions.keys': (request) => pressKeys(parts, request),
     };
   }

@@ -1,0 +1,44 @@
+/** Sorts what arrives: before pairing only the code counts, and afterwards only the paired user. */
+import type { Message, Update } from 'grammy/types';
+import { onPress } from './buttons.ts';
+import { COMMANDS, helpText } from './commands.ts';
+import { openDesk } from './desk.ts';
+import type { Link } from './link.ts';
+import { onMessage } from './messages.ts';
+import { judge } from './pairing.ts';
+import { poll } from './poll.ts';
+
+function isFrom({ message, callback_query: press }: Update, owner: number): boolean {
+  return (message ?? press)?.from?.id === owner && (message ?? press?.message)?.chat.id === owner;
+}
+
+/** `tried` is called after each try at the code, right or wrong. */
+export function listen(link: Link, tried: () => Promise<void>): Promise<never> {
+  const { state, telegram } = link;
+  let desk = state.data.owner && openDesk(link, state.data.owner.id);
+
+  const verdictOn = (message: Message | undefined): ReturnType<typeof judge> =>
+    message && state.data.pairing ? judge(state.data.pairing, message, Date.now()) : null;
+
+  const pair = async (message: Message): Promise<void> => {
+    const { pairing } = state.data;
+    if (verdictOn(message) === 'right' && message.from) {
+      const { id, first_name: name, username } = message.from;
+      await state.change({ pairing: null, owner: { id, name: username ? `${name} (@${username})` : name } });
+      desk = openDesk(link, id);
+      const menu = Object.entries(COMMANDS).map(([command, { help }]) => ({ command, description: help }));
+      link.detach(telegram.api.setMyCommands(menu, { scope: { type: 'chat', chat_id: id } }));
+      link.detach(desk.chat.say({ title: 'Paired with Muster', body: helpText() }));
+    } else if (pairing) await state.change({ pairing: { ...pairing, tries: pairing.tries + 1 } });
+    await tried();
+  };
+
+  const wanted = (update: Update): boolean =>
+    state.data.owner ? isFrom(update, state.data.owner.id) : verdictOn(update.message) !== null;
+
+  return poll(link, wanted, async ({ message, callback_query: press }, again) => {
+    if (desk && press) await onPress(desk, press, again);
+    else if (desk && message) await onMessage(desk, message, again);
+    else if (message) await pair(message);
+  });
+}
