@@ -51,7 +51,13 @@ async function interrupt(rig, id, agent) {
 async function reopen(rig, agent, resume) {
   const folders = { hooksDir: rig.home.path('builds/current/hooks'), cacheDir: join(rig.root, 'cache') };
   const manifest = findAgent(loadRegistry(rig.home.agents), agent);
-  const { command, env } = await planLaunch(manifest, { resume, args: [], env: rig.env, ...folders });
+  const { command, env } = await planLaunch(manifest, {
+    resume,
+    args: [],
+    cwd: rig.cwd,
+    env: rig.env,
+    ...folders,
+  });
   return rig.terminal(command, { env, rows: 50 });
 }
 
