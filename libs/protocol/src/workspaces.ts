@@ -255,7 +255,8 @@ export const workspaceOperations = {
     output: z.object({ file: z.string(), text: z.string() }),
   },
   'workspaces.templates': {
-    summary: "A project's templates. `write` first puts the built-in ones in its file, if it has none",
+    summary:
+      "A project's templates. `write` only readies the file for an editor, with the built-in ones if it is new",
     input: OneProject.extend({ write: z.boolean().default(false) }),
     output: z.object({
       file: z.string(),

@@ -71,12 +71,12 @@ async function checkOut(
   oid: string,
   choice: Choice | undefined,
   env?: Env,
-): Promise<Undo> {
+): Promise<{ undo: Undo; warnings: string[] }> {
   const steps: (() => Promise<unknown>)[] = [];
   const undo: Undo = async () => {
     for (const step of steps.toReversed()) await step();
   };
-  const included = existsSync(join(main, '.git')) ? listIncluded(main) : Promise.resolve([]);
+  const included = listIncluded(main);
   void Promise.allSettled([included]);
   try {
     if (choice && choice.origin !== 'local') {
@@ -95,8 +95,9 @@ async function checkOut(
     const named = choice && !choice.branch.startsWith('-');
     await git(main, ['worktree', 'add', '--quiet', '--', root, named ? choice.branch : oid], { env });
     if (choice && !named) await git(root, ['symbolic-ref', 'HEAD', localRef(choice.branch)]);
-    await copyIncluded(await included, main, root);
-    return undo;
+    const { paths, warnings } = await included;
+    await copyIncluded(paths, main, root);
+    return { undo, warnings };
   } catch (error) {
     await undo();
     throw error;
@@ -149,7 +150,8 @@ export async function addWorktree(
   const [start, base] = await startOf(repository.root, baseOf(refs, request.base), Boolean(request.base));
   const head = choice.origin === 'new' ? start : choice.oid;
   const root = freeFolder(main, choice.branch, worktrees);
-  const undo = await checkOut(repository, root, head, choice, env);
+  const { undo, warnings: more } = await checkOut(repository, root, head, choice, env);
+  warnings.push(...more);
   const { branch, origin } = choice;
   return [{ root, main, branch, head, base: request.base ?? base, origin, warnings }, undo];
 }

@@ -74,7 +74,7 @@ runService(
           const { project } = await place(scope, reference);
           const file = projectFile(scope, write ? await adopt(scope, project) : project, 'templates');
           if (write && !existsSync(file)) await writeAtomic(file, BUILT_IN);
-          return { file, templates: readTemplates(file) };
+          return { file, templates: write ? [] : readTemplates(file) };
         },
         'workspaces.review': (request) => review(scope, request),
         'workspaces.memory': (request) => memory(scope, request),

@@ -25,9 +25,9 @@ Say what you could not find out.
 export function parseTemplates(markdown: string): Template[] {
   const templates: Template[] = [];
   let fenced = false;
-  for (const line of markdown.split(/\r?\n/)) {
+  for (const line of markdown.split(/\r\n?|\n/).map((each) => each.trimEnd())) {
     if (/^\s*(```|~~~)/.test(line)) fenced = !fenced;
-    const name = fenced ? undefined : /^##\s+(\S.*)$/.exec(line)?.[1];
+    const name = fenced ? undefined : /^ {0,3}##\s+(\S.*?)( #+)?$/.exec(line)?.[1];
     const current = templates.at(-1);
     if (name) templates.push({ name: name.trim(), text: '' });
     else if (current) current.text += `${line}\n`;
@@ -35,7 +35,13 @@ export function parseTemplates(markdown: string): Template[] {
   return templates.map(({ name, text }) => ({ name, text: text.trim() }));
 }
 
-export const readTemplates = (file: string): Template[] => parseTemplates(readText(file) ?? BUILT_IN);
+export function readTemplates(file: string): Template[] {
+  const text = readText(file) ?? BUILT_IN;
+  const templates = parseTemplates(text);
+  if (templates.length > 0 || !text.trim()) return templates;
+  const next = text.includes('\0') ? 'Save it as UTF-8.' : 'Start each with a line such as "## Bugfix".';
+  throw new MusterError('failed', `${file} has no templates. ${next}`);
+}
 
 export function findTemplate(templates: Template[], wanted: string): Template {
   const found = templates.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
