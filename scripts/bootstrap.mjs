@@ -22,6 +22,16 @@ const changedAt = (path) => statSync(cwd + path, { throwIfNoEntry: false })?.mti
 const installing = ['install', 'ci'].includes(process.env.npm_command ?? '');
 const stale = !installing && changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json');
 if (stale || !changedAt('node_modules/esbuild')) {
-  run('npm', 'ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--no-dry-run');
+  // Unlike `npm ci`, this keeps what is already there. It follows the lockfile, and does not write it.
+  run(
+    'npm',
+    'install',
+    '--no-save',
+    '--ignore-scripts',
+    '--include=dev',
+    '--no-audit',
+    '--no-fund',
+    '--no-dry-run',
+  );
 }
 run(process.execPath, '--import', 'tsx', 'scripts/build.ts');
