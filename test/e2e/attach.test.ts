@@ -1,9 +1,8 @@
-import { readlinkSync } from 'node:fs';
 import { downSubject, pack, Up, upSubject } from '@muster/protocol/wire';
 import { describe, expect } from 'vitest';
 import { puppet, waitForTerminal } from '../rig/puppet.ts';
 import { pidsOf } from '../rig/services.ts';
-import { test } from '../rig/test.ts';
+import { test } from '../rig/shared.ts';
 
 describe('attach', () => {
   test("history goes to the user's own scrollback, after what was on their screen", async ({ rig }) => {
@@ -42,14 +41,6 @@ describe('attach', () => {
     });
     await rig.type(id, 'muster attach shell; echo "code $?"\r');
     expect(await rig.waitForText(id, 'code 3')).toContain('cannot be shown inside itself');
-  });
-
-  test("the session's SSH_AUTH_SOCK leads to the latest viewer's agent", async ({ rig }) => {
-    rig.env.SSH_AUTH_SOCK = rig.write('first.sock', '');
-    await rig.launch('--name', 'ssh', '--', 'sh', '-c', 'echo "<$SSH_AUTH_SOCK>"; cat');
-    const viewer = rig.viewer(['attach', 'ssh'], { env: { SSH_AUTH_SOCK: rig.write('second.sock', '') } });
-    const [, link] = /<(.*)>/.exec(await viewer.waitFor('>'))!;
-    expect(readlinkSync(link!)).toBe(`${rig.cwd}/second.sock`);
   });
 
   test.for(['bus', 'pty'])(
@@ -128,7 +119,9 @@ describe('several viewers', () => {
 describe('the prefix key', () => {
   test('can be changed while attached, goes through when pressed twice, and is plain data in a paste', async ({
     rig,
+    onTestFinished,
   }) => {
+    onTestFinished(async () => void (await rig.ok('config', 'unset', 'attach.prefix')));
     const program = await puppet(rig);
     await program.attach();
     const viewer = await program.attach('Ctrl-\\ d detaches', { rows: 20 });

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect } from 'vitest';
 import { puppet, waitForTerminal } from '../rig/puppet.ts';
 import type { TestTerminal } from '../rig/terminal.ts';
-import { test } from '../rig/test.ts';
+import { test } from '../rig/shared.ts';
 
 const MODES =
   '\x1b[>1u\x1b[?1049h\x1b[>5u\x1b[>4;2m\x1b[?2004h\x1b[?1004h\x1b[?1h\x1b=\x1b[5 q\x1b[3;20r\x1b[?25l' +

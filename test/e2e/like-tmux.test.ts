@@ -4,7 +4,7 @@ import { until } from '@muster/system/until';
 import { expect } from 'vitest';
 import { PATIENCE_MS } from '../rig/changes.ts';
 import type { Rig } from '../rig/rig.ts';
-import { test } from '../rig/test.ts';
+import { test } from '../rig/shared.ts';
 
 const TEXT = Array.from(
   { length: 200 },
@@ -65,7 +65,10 @@ async function expectSame(rig: Rig, text: string, unlike?: string) {
 
 test.for(Object.entries(PROGRAMS))(
   '%s looks the same, also after a reattach and a resize',
-  async ([, program], { rig }) => {
+  async ([, program], { rig, onTestFinished }) => {
+    onTestFinished(async () => {
+      for (const pane of ['direct', 'through']) await rig.run(rig.tmux('kill-session', '-t', pane));
+    });
     rig.write('text.js', TEXT.join('\n'));
     rig.write(`${rig.userHome}/.config/htop/htoprc`, HTOP);
     // Muster's TERM, so that both copies send the same sequences.

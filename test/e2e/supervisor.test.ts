@@ -26,16 +26,14 @@ test('ten commands at once start one Muster, in a private home', async ({ rig })
   expect(statSync(rig.home.root).mode & 0o777).toBe(0o700);
 });
 
-test.for([...CORE, 'supervisor and bus', 'supervisor and bus and status and sessions'])(
-  'after kill -9 of %s, all comes back with no command given',
-  async (names, { rig }) => {
-    const victims = names.split(' and ');
-    await rig.launch('--name', 'keep', '--', 'cat');
-    const [{ pid }] = await rig.json('ls');
-    const before = await pidsOf(rig);
-    const bus = await rig.bus();
+test('after kill -9 of each part, and of several, all comes back with no command given', async ({ rig }) => {
+  await rig.launch('--name', 'keep', '--', 'cat');
+  const [{ pid }] = await rig.json('ls');
+  const bus = await rig.bus();
+  let before = await pidsOf(rig);
+  const together = [['supervisor', 'bus'], CORE.filter((name) => name !== 'pty')];
+  for (const victims of [...together, ...CORE.map((name) => [name])]) {
     for (const name of victims) process.kill(before[name], 'SIGKILL');
-
     const after = await until(async () => {
       const list = await bus
         .call('supervisor.list', {}, { repeatable: true, timeoutMs: 1000 })
@@ -47,10 +45,11 @@ test.for([...CORE, 'supervisor and bus', 'supervisor and bus and status and sess
         CORE.every((name) => pids[name] && !(victims.includes(name) && pids[name] === before[name])) && pids
       );
     }, PATIENCE_MS);
-    for (const name of CORE) expect(after[name] === before[name], name).toBe(!victims.includes(name));
-    expect(await rig.json('ls')).toMatchObject([{ name: 'keep', pid }]);
-  },
-);
+    expect(CORE.filter((name) => after[name] !== before[name])).toEqual(victims);
+    expect(await rig.json('ls'), `after ${victims}`).toMatchObject([{ name: 'keep', pid }]);
+    before = after;
+  }
+});
 
 test('down leaves sessions running and stays down; down --all leaves nothing', async ({ rig }) => {
   await rig.launch('--name', 'keep', '--', 'sh', '-c', 'echo ready; cat');

@@ -1,11 +1,12 @@
 /** What the host's suites share. */
 import { execFileSync } from 'node:child_process';
-import { watchView } from '@muster/bus/views';
-import type { Terminal } from '@muster/protocol/terminal';
 import { identify } from '@muster/system/process';
 import { until } from '@muster/system/until';
-import { Changes, PATIENCE_MS } from '../rig/changes.ts';
+import { PATIENCE_MS } from '../rig/changes.ts';
+import { waitForTerminal } from '../rig/puppet.ts';
 import type { Rig } from '../rig/rig.ts';
+
+export { waitForTerminal };
 
 export const numbered = (count: number, from = 1) =>
   Array.from({ length: count }, (_, index) => `${from + index}`);
@@ -24,17 +25,6 @@ export async function start(rig: Rig, script: string, env: Record<string, string
   const program = { kind: 'command' as const, command: ['sh', '-c', script] };
   const caller = { cwd: rig.cwd, env: { ...rig.env, ...env } };
   return (await (await rig.bus()).call('sessions.launch', { program, caller })).id;
-}
-
-export async function waitForTerminal(
-  rig: Rig,
-  id: string,
-  wanted: (terminal: Terminal) => unknown = Boolean,
-) {
-  const changes = new Changes();
-  const { records, stop } = watchView(await rig.bus(), 'terminals', () => changes.notify());
-  const find = () => [records.get(id)].find((terminal) => terminal && wanted(terminal));
-  return changes.until(find, () => `${wanted}. It is ${JSON.stringify(records.get(id))}`).finally(stop);
 }
 
 export async function exitCodeOf(rig: Rig, id: string) {

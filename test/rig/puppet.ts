@@ -9,7 +9,7 @@ import type { TerminalOptions } from './terminal.ts';
 /** A session that prints what the test tells it to, and shows its input as `cat -v` does: ESC as `^[`. */
 export async function puppet(rig: Rig, name = 'puppet', size = '100x30') {
   const fifo = join(rig.root, `${name}.fifo`);
-  const script = `mkfifo "$0"; stty raw -echo; exec 3<>"$0"; cat <&3 & printf '${name} is ready\\r\\n'; exec cat -uv`;
+  const script = `rm -f "$0"; mkfifo "$0"; stty raw -echo; exec 3<>"$0"; cat <&3 & printf '${name} is ready\\r\\n'; exec cat -uv`;
   const id = await rig.launch('--name', name, '--size', size, '--', 'sh', '-c', script, fifo);
   const bus = await rig.bus();
   await rig.waitForText(id, 'is ready');
@@ -30,7 +30,11 @@ export async function puppet(rig: Rig, name = 'puppet', size = '100x30') {
 }
 
 /** Waits until the host's record of a terminal passes a test. */
-export async function waitForTerminal(rig: Rig, id: string, wanted: (terminal: Terminal) => boolean) {
+export async function waitForTerminal(
+  rig: Rig,
+  id: string,
+  wanted: (terminal: Terminal) => unknown = Boolean,
+) {
   const changes = new Changes();
   const { records, stop } = watchView(await rig.bus(), 'terminals', () => changes.notify());
   const found = () => [records.get(id)].find((terminal) => terminal && wanted(terminal));
