@@ -22,8 +22,8 @@ const INHERITED =
 
 const START_TIMEOUT_MS = 15_000;
 
-/** Small young generations: these processes are many, live long and mostly wait. */
-const NODE_FLAGS = ['--max-semi-space-size=4'];
+/** Small young generations: these processes are many, live long and mostly wait. A host also collects by hand. */
+const NODE_FLAGS = ['--max-semi-space-size=4', '--expose-gc'];
 
 export function serviceCommand(folder: string, name: string): string[] {
   return [process.execPath, ...NODE_FLAGS, join(folder, `${name}.cjs`)];

@@ -20,6 +20,8 @@ import { freshSinks } from './sinks.ts';
 
 /** Another host's word that a terminal has ended can reach a caller this much sooner than it gets here. */
 const ENDING_MS = 1000;
+/** How long a host has had no terminal before it collects what they left. */
+const EMPTY_MS = 1000;
 
 /** The current host: it starts terminals, follows those in other processes, and keeps the ended ones. */
 export class Host {
@@ -31,6 +33,8 @@ export class Host {
   /** What this process must stay for. */
   readonly #work = new Set<Promise<unknown>>();
   readonly #role = new AbortController();
+  /** V8 collects as it allocates, so an idle host would keep that garbage. The pause then holds nobody up. */
+  readonly #collection = setTimeout(() => this.#own.size === 0 && globalThis.gc?.(), EMPTY_MS).unref();
 
   constructor(private readonly context: Context) {
     this.#view = new ViewPublisher(context.bus, 'terminals');
@@ -74,6 +78,7 @@ export class Host {
       if (this.#own.get(id)?.record.exit) this.#own.delete(id);
       if (this.#running.get(id) === life) this.#running.delete(id);
       this.#work.delete(life);
+      this.#collection.refresh();
     });
     this.#running.set(id, life);
     this.#work.add(life);
