@@ -64,5 +64,16 @@ test.for([
     await rig.ok('answer', id, 'Plain files, 3 of them');
     expect(await chosen).toMatchObject({ stdout: 'Chosen.', exitCode: 0 });
     expect(last().results.at(-1)).toContain('Plain files, 3 of them');
+
+    // The others retry for minutes.
+    if (name !== 'claude') return;
+    model.script({ fail: 500 });
+    const failed = await rig.muster('send', id, 'Deploy', '--wait');
+    expect(failed).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringContaining('500') });
+    expect(await rig.ok('ls')).toContain(`muster continue ${id}`);
+    model.script({ say: 'Deployed.' });
+    await rig.ok('continue', id);
+    await rig.waitForText(id, 'Deployed.');
+    expect(last().prompts).toContain('continue');
   },
 );

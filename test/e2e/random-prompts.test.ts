@@ -42,8 +42,7 @@ test(
 
     const started = async (prompt) => {
       const outcome = await bus.call('sessions.prompt', { prompt, waitMs: 30_000 }, PATIENT);
-      if (outcome.state !== 'started')
-        throw new Error(`${JSON.stringify(outcome)}\n${await rig.screen(session)}`);
+      if (outcome.state !== 'started') throw new Error(JSON.stringify(outcome));
     };
     const met = {};
     const sender = async () => {
@@ -71,7 +70,9 @@ test(
         await bus.call('sessions.answer', { session, dialog: detail.dialog, choice }, PATIENT);
       }
     };
-    await Promise.all([sender(), answerer()]);
+    await Promise.all([sender(), answerer()]).catch(async (error) => {
+      throw new Error(`${error.message}\n${await rig.screen(session)}\n${await rig.ok('explain', session)}`);
+    });
 
     model.script({ say: 'That is all.' });
     await bus.call('sessions.send', { session, text: 'Finish', waitMs: 0 }, PATIENT);

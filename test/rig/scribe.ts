@@ -16,7 +16,7 @@ process.stdin.setRawMode(true).pipe(socket).pipe(process.stdout);
 /** `blind` is the same program with no rules. */
 const MANIFESTS = String.raw`
 [scribe]
-driving = { enterDelayMs = 0, numberKeys = true }
+driving = { enterDelayMs = 0, dialogDelayMs = 0, numberKeys = true }
 status.startupMs = 0
 status.prompt = '^>(?<draft>.*)\z'
 status.screen = [

@@ -6,6 +6,9 @@ import { Args, Flags } from '../oclif.ts';
 import { json, occupant, session } from '../options.ts';
 import { print, printJson } from '../output/print.ts';
 
+/** Longer than the service tries, so that its account of a failure arrives. */
+const ANSWER_TIMEOUT_MS = 30_000;
+
 export default defineCommand({
   summary: "Answer an agent's open dialog",
   description:
@@ -32,14 +35,15 @@ export default defineCommand({
     const choice = flags.text ? ({ kind: 'text', text: args.choice } as const) : readChoice(args.choice);
     if (args.reason !== undefined && choice.kind !== 'deny')
       throw new MusterError('usage', 'Only deny takes a reason. Put an answer of several words in quotes.');
-    const answered = await (
-      await connect()
-    ).call('sessions.answer', {
+    const request = {
       session: args.session,
       choice: choice.kind === 'deny' ? { ...choice, reason: args.reason } : choice,
       dialog: flags.dialog,
       occupant: flags.occupant,
-    });
+    };
+    const answered = await (
+      await connect()
+    ).call('sessions.answer', request, { timeoutMs: ANSWER_TIMEOUT_MS });
     if (flags.json) return printJson(answered);
     print(printable(`${answered.name}: ${answered.asked} → ${answered.answer}`));
   },

@@ -15,6 +15,15 @@ const USAGE_COLUMNS = [
   { title: 'TOKENS', cell: tokensOf, from: 100 },
 ];
 
+function offers(sessions: Session[]): string[] {
+  return sessions
+    .filter(({ state, detail }) => state === 'error' && detail?.errorKind === 'transient')
+    .map(
+      ({ id, name }) =>
+        `${printable(name)} met an error that may have passed. \`muster continue ${id}\` tries again.`,
+    );
+}
+
 export function rosterTable(sessions: Session[]): string[] {
   const width = outputWidth();
   const used = USAGE_COLUMNS.filter(
@@ -37,5 +46,8 @@ export function rosterTable(sessions: Session[]): string[] {
     ];
   });
   const head = ['NAME', 'STATE', 'FOR', 'RUNS', ...used.map(({ title }) => title), 'FOLDER', 'ABOUT'];
-  return [...table([head.map(style.dim), ...rows], width), ...subscriptionLines(sessions).map(style.dim)];
+  return [
+    ...table([head.map(style.dim), ...rows], width),
+    ...[...offers(sessions), ...subscriptionLines(sessions)].map(style.dim),
+  ];
 }

@@ -32,7 +32,7 @@ export const DrivingRules = z.strictObject({
   /** Whether an option's number chooses it. Otherwise the arrow keys go to it, and Enter chooses. */
   numberKeys: z.boolean().default(false),
   /** How long a dialog that has just opened ignores keys. */
-  dialogDelayMs: z.int().min(0).max(5000).default(0),
+  dialogDelayMs: z.int().min(0).max(5000).default(500),
 });
 export type DrivingRules = z.output<typeof DrivingRules>;
 export type DrivingRulesInput = z.input<typeof DrivingRules>;

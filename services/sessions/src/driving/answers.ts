@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input, Output } from '@muster/protocol/catalog';
 import type { Choice } from '@muster/protocol/driving';
 import { MusterError } from '@muster/protocol/errors';
@@ -14,6 +15,8 @@ import { type Habits, habitsOf, type Look, Watch } from './watch.ts';
 const ANSWER_MS = 8000;
 /** A key that someone pressed in the dialog may have answered it. Status has told by then. */
 const KEY_MS = 1050;
+/** A dialog can be drawn this long after it was announced. */
+const DRAWN_MS = 2000;
 /** Frames are thinned out, so during an answer the screen is also looked at this often. */
 const LOOK_MS = 50;
 
@@ -37,17 +40,16 @@ class Answering {
   ready(): Promise<Look> {
     return this.#until('does not show it in a form that Muster knows', (look) => {
       if (look.status.detail?.dialog !== this.dialog) throw tooLate(this.name);
-      const opened = Date.parse(look.status.since);
-      const calm = Math.max(
-        opened + this.habits.dialogDelayMs,
-        look.keyedAt > opened ? look.keyedAt + KEY_MS : 0,
-      );
-      return look.dialog !== null && Date.now() >= calm;
+      const touched = look.keyedAt > Date.parse(look.status.since) && Date.now() < look.keyedAt + KEY_MS;
+      return look.dialog !== null && !touched;
     });
   }
 
   /** Gives the answer in words. */
-  async press(picked: Picked): Promise<string> {
+  async press(picked: Picked, { status }: Look): Promise<string> {
+    // A key that was ignored is not pressed again, since one that was only slow would then reach the next dialog.
+    if (Date.now() < Date.parse(status.since) + DRAWN_MS + this.habits.dialogDelayMs)
+      await sleep(this.habits.dialogDelayMs);
     await ('keys' in picked ? this.#press(picked.keys) : this.#choose(picked.index, picked.text));
     return picked.answer;
   }
@@ -173,7 +175,7 @@ export class Answers {
       choice,
     });
     const asking = { name, state: status.state, options: shown?.options ?? [] };
-    const answer = decision?.answer ?? (await answering.press(pick(choice, asking, habits)));
+    const answer = decision?.answer ?? (await answering.press(pick(choice, asking, habits), before));
     if (reason && !decision?.withReason)
       await this.outbox.post(session, { text: reason, occupant: this.outbox.occupantOf(session) }, 'first');
     await answering.closed(before);

@@ -1,7 +1,8 @@
 import type { Context } from '@muster/bus/context';
-import { isMusterError } from '@muster/protocol/errors';
+import { isMusterError, messageOf } from '@muster/protocol/errors';
 import { STARTUP_MS } from '@muster/protocol/prompts';
 import type { Session } from '@muster/protocol/sessions';
+import { printable } from '@muster/protocol/text';
 import type { Roster } from '../roster.ts';
 import type { Entry, Prompts } from './prompts.ts';
 import {
@@ -19,6 +20,8 @@ import { type Habits, habitsOf, type Look, Watch } from './watch.ts';
 
 /** After a look or a write failed, as while a service restarts. */
 const RETRY_MS = 1000;
+/** After so many in a row, the sender is told. */
+const MAX_FAILURES = 3;
 /** Frames are thinned out, so while text is being typed the screen is also looked at this often at first. */
 const ECHO = { everyMs: 20, forMs: 500 };
 
@@ -54,11 +57,15 @@ export class Courier {
       if (session.id === this.session && progress?.enters && isWorking(session)) progress.sawWork = true;
     };
     roster.on('session', noteWork);
+    let failures = 0;
     for (let queue; !this.#stopped && (queue = prompts.pending(this.session))[0];) {
       try {
         await this.#advance(queue[0], queue);
+        failures = 0;
       } catch (error) {
-        if (!isMusterError(error)) context.log.warn('A prompt is held up', { session: this.session, error });
+        if (++failures === MAX_FAILURES || !isMusterError(error))
+          context.log.warn('A prompt is held up', { session: this.session, error });
+        if (failures >= MAX_FAILURES) await Promise.allSettled([this.#admitTrouble(queue[0], error)]);
         await this.#watch.changed('session', Date.now() + RETRY_MS);
       }
     }
@@ -106,6 +113,12 @@ export class Courier {
     progress.sawDialog ||= look.dialog !== null;
     if (step.do === 'enter') return this.#enter(entry, look, progress);
     return this.#take(step, entry, queue);
+  }
+
+  async #admitTrouble({ id, queue, state }: Entry, error: unknown): Promise<void> {
+    const reason = `Muster is in trouble (${printable(messageOf(error))})`;
+    if (queue || state === 'typing') this.parts.prompts.explain(id, reason);
+    else await this.parts.prompts.end(id, 'refused', reason);
   }
 
   async #take(step: Step, entry: Entry, queue: Entry[]): Promise<void> {
