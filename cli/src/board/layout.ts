@@ -1,9 +1,11 @@
 /** Where everything goes. */
 import type { Size } from '@muster/protocol/terminal';
+import { textOf } from './field.ts';
 import { type Entry, entriesOf } from './listing.ts';
 import { type Board, selectedOf } from './model.ts';
 import { rulesOf } from './modes/modes.ts';
 import { type Line, span, wrap } from './text.ts';
+import { factsOf } from './views/facts.ts';
 
 export interface Area extends Size {
   left: number;
@@ -17,10 +19,13 @@ export interface Layout {
   status: Line[];
   entries: Entry[];
   list?: Area;
-  /** A title, the preview, and below them the mode's sheet. */
+  /** From the top: a title, the facts, the preview, and the mode's sheet. */
   pane?: Area;
+  facts: Line[];
   preview?: Area;
   sheet: Line[];
+  /** What the mode's sheet or page may take. */
+  room: Size;
 }
 
 /** From here on, the list and the preview each get a useful width side by side. */
@@ -64,24 +69,31 @@ function split(board: Board, body: Area, lines: number, hasSheet: boolean): Pick
 /** The room that a mode's sheet may take: the pane, less its title. */
 const roomIn = ({ cols, rows }: Area): Size => ({ cols: cols - 2 * MARGIN - 2, rows: Math.max(0, rows - 1) });
 
-export function layoutOf(board: Board): Layout & { room?: Size } {
-  const { size, mode, listed } = board;
+export function layoutOf(board: Board): Layout {
+  const { size, mode, sections } = board;
   const rules = rulesOf(mode);
   const status = statusOf(board);
   const top = size.rows >= 16 ? 2 : 1;
   const body = { left: 0, top, cols: size.cols, rows: Math.max(0, size.rows - top - status.length - 1) };
-  const entries = entriesOf(listed, { gaps: size.rows >= 28 });
-  if (rules.page || !board.sessions?.length) return { body, status, entries, sheet: [] };
+  const entries = entriesOf(sections, { gaps: size.rows >= 28 });
+  const page = { body, status, entries, facts: [], sheet: [], room: { ...roomIn(body), rows: body.rows } };
+  const isEmpty = entries.length === 0 && textOf(board.filter) === '' && !rules.sheet;
+  if (rules.page || !board.sessions || isEmpty) return page;
 
   const { list, pane } = split(board, body, entries.length, rules.sheet !== undefined);
-  if (!pane) return { body, status, entries, list, sheet: [] };
-  const room = roomIn(pane);
+  if (!pane) return { ...page, list };
+  const [room, item] = [roomIn(pane), selectedOf(board)];
   const sheet = rules.sheet?.(board, mode, room) ?? [];
-  const preview = {
-    left: pane.left + MARGIN + 1,
-    top: pane.top + 1,
-    ...room,
-    rows: room.rows - sheet.length,
+  const facts = factsOf(board, item, { ...room, rows: room.rows - sheet.length });
+  const rows = room.rows - sheet.length - facts.length;
+  const preview = { left: pane.left + MARGIN + 1, top: pane.top + 1 + facts.length, cols: room.cols, rows };
+  return {
+    ...page,
+    list,
+    pane,
+    room,
+    facts,
+    sheet,
+    preview: item?.session && rows > 2 ? preview : undefined,
   };
-  return { body, status, entries, list, pane, room, sheet, preview: preview.rows > 2 ? preview : undefined };
 }

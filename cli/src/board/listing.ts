@@ -1,64 +1,84 @@
-/** Which sessions the list holds, in what lines, and which of them is selected. */
-import type { Session } from '@muster/protocol/sessions';
-import { type Group, groupOf, GROUPS } from '@muster/protocol/states';
+/** What the list holds, in what lines, and what is selected. */
 import fuzzysort from 'fuzzysort';
 import { shortPath } from '../output/session.ts';
-import { type Field, textOf } from './field.ts';
-import type { Board } from './model.ts';
+import { type Field, newField, textOf } from './field.ts';
+import type { Board, Records } from './model.ts';
+import { type Item, itemsOf, needsYou, type Section, sectionsOf } from './sections.ts';
 
-/** One line of the list. A session that needs the user has a second, for what it asks. */
+/** One line of the list. What needs the user has a second, for what it asks. */
 export type Entry =
-  | { kind: 'gap' }
-  | { kind: 'heading'; group: Group; count: number }
-  | { kind: 'session' | 'asks'; session: Session };
+  { kind: 'gap' } | { kind: 'heading'; section: Section } | { kind: 'item' | 'asks'; item: Item };
 
 /** Below this, the letters are merely scattered over a long text. */
 const WEAKEST_MATCH = 0.3;
 const LONGEST_SEARCHED = 200;
 
-const SEARCHED: ((session: Session) => string)[] = [
-  ({ name }) => name,
-  ({ topic }) => topic ?? '',
-  ({ agent, program }) => agent ?? program,
-  ({ state }) => state,
-  ({ cwd }) => shortPath(cwd),
-  ({ detail }) => detail?.text.slice(0, LONGEST_SEARCHED) ?? '',
+const nameOf = ({ session, workspace }: Item): string => (session ?? workspace)?.name ?? '';
+
+const SEARCHED: ((item: Item) => string)[] = [
+  nameOf,
+  ({ session, workspace }) => (session ? session.topic : workspace?.title) ?? '',
+  ({ session }) => session?.agent ?? session?.program ?? '',
+  ({ session, workspace }) => session?.state ?? workspace?.phase ?? '',
+  ({ session }) => (session ? shortPath(session.cwd) : ''),
+  ({ session }) => session?.detail?.text.slice(0, LONGEST_SEARCHED) ?? '',
+  ({ workspace }) => workspace?.branch ?? '',
+  ({ workspace }) => workspace?.project.name ?? '',
 ];
 
 /** Best first. A name needs only to hold the letters in order. */
-function search(sessions: readonly Session[], filter: Field): readonly Session[] {
-  const query = textOf(filter).trim().slice(0, LONGEST_SEARCHED);
-  if (!query) return sessions;
-  const byName = fuzzysort.go(query, sessions, { key: 'name' });
-  const byRest = fuzzysort.go(query, sessions, { keys: SEARCHED, threshold: WEAKEST_MATCH });
+function search(items: readonly Item[], query: string): Item[] {
+  const byName = fuzzysort.go(query, items, { key: nameOf });
+  const byRest = fuzzysort.go(query, items, { keys: SEARCHED, threshold: WEAKEST_MATCH });
   // Its cache would otherwise keep every text that was ever searched.
   fuzzysort.cleanup();
   return [...new Set([...byName, ...byRest].map(({ obj }) => obj))];
 }
 
-function inOrder(sessions: readonly Session[], found: readonly Session[]): readonly Session[] {
+/** The list anew, and the best match of the filter if there is one. A session keeps its workspace above it. */
+function relist(board: Board): { board: Board; best?: Item } {
+  const all = itemsOf(board);
+  const query = textOf(board.filter).trim().slice(0, LONGEST_SEARCHED);
+  const found = query ? search(all, query) : all;
   const kept = new Set(found);
-  return sessions.filter((session) => kept.has(session));
+  const homes = new Set(found.map(({ workspace }) => workspace));
+  const shown = all.filter((item) => kept.has(item) || (!item.session && homes.has(item.workspace)));
+  const sections = sectionsOf(shown, board.grouping);
+  const listed = sections.flatMap(({ items }) => items);
+  const ids = new Set(listed.map(({ id }) => id));
+  return {
+    board: { ...board, sections, listed },
+    best: query ? found.find(({ id }) => ids.has(id)) : undefined,
+  };
 }
 
 /** Selects the best match. With no filter left, the selection stays. */
-export function withFilter(board: Board, filter: Field): Board {
-  if (textOf(filter) === textOf(board.filter)) return { ...board, filter };
-  const sessions = board.sessions ?? [];
-  const found = search(sessions, filter);
-  const selected = (textOf(filter).trim() ? undefined : board.selected) ?? found[0]?.id;
-  return { ...board, filter, listed: inOrder(sessions, found), selected };
+export function withFilter(before: Board, filter: Field): Board {
+  if (textOf(filter) === textOf(before.filter)) return { ...before, filter };
+  const { board, best } = relist({ ...before, filter });
+  const kept = board.listed.find(({ id }) => id === board.selected);
+  return { ...board, selected: (best ?? kept ?? board.listed[0])?.id };
 }
 
-/** When the selected session has gone, the one that takes its place is selected. */
-export function withSessions(board: Board, sessions: readonly Session[]): Board {
-  const listed = inOrder(sessions, search(sessions, board.filter));
-  const place = board.listed.findIndex(({ id }) => id === board.selected);
+/** When what was selected has gone, what takes its place is selected. */
+export function withChange(
+  before: Board,
+  change: Partial<Records & Pick<Board, 'grouping' | 'awaited'>>,
+): Board {
+  const { board } = relist({ ...before, ...change });
+  const { listed } = board;
+  const place = before.listed.findIndex(({ id }) => id === board.selected);
   const heir = listed[Math.max(0, Math.min(place, listed.length - 1))];
-  const find = (wanted?: string): Session | undefined => listed.find(({ id }) => id === wanted);
+  const find = (wanted?: string): Item | undefined => listed.find(({ id }) => id === wanted);
   const arrived = find(board.awaited);
   const selected = (arrived ?? find(board.selected) ?? heir)?.id;
-  return { ...board, sessions, listed, selected, awaited: arrived ? undefined : board.awaited };
+  return { ...board, selected, awaited: arrived ? undefined : board.awaited };
+}
+
+/** Selects an item now, or as soon as it is known. The filter is dropped if it would hide it. */
+export function goTo(board: Board, id: string): Board {
+  const shown = board.listed.some((item) => item.id === id) ? board : withFilter(board, newField());
+  return withChange(shown, { awaited: id });
 }
 
 export function moveSelection(board: Board, by: number): Board {
@@ -67,16 +87,14 @@ export function moveSelection(board: Board, by: number): Board {
   return { ...board, selected: listed[Math.max(0, Math.min(at, listed.length - 1))]?.id, awaited: undefined };
 }
 
-export function entriesOf(listed: readonly Session[], { gaps }: { gaps: boolean }): Entry[] {
+export function entriesOf(sections: readonly Section[], { gaps }: { gaps: boolean }): Entry[] {
   const entries: Entry[] = [];
-  for (const group of GROUPS) {
-    const members = listed.filter((session) => groupOf(session) === group);
-    if (members.length === 0) continue;
+  for (const section of sections) {
     if (gaps && entries.length > 0) entries.push({ kind: 'gap' });
-    entries.push({ kind: 'heading', group, count: members.length });
-    for (const session of members) {
-      entries.push({ kind: 'session', session });
-      if (session.needsYou) entries.push({ kind: 'asks', session });
+    entries.push({ kind: 'heading', section });
+    for (const item of section.items) {
+      entries.push({ kind: 'item', item });
+      if (needsYou(item)) entries.push({ kind: 'asks', item });
     }
   }
   return entries;
@@ -84,7 +102,7 @@ export function entriesOf(listed: readonly Session[], { gaps }: { gaps: boolean 
 
 /** Scrolls as little as keeps the selection in sight, with a line on each side where there is room. */
 export function scrollTop(entries: readonly Entry[], height: number, { selected, top }: Board): number {
-  const isSelected = (entry: Entry): boolean => 'session' in entry && entry.session.id === selected;
+  const isSelected = (entry: Entry): boolean => 'item' in entry && entry.item.id === selected;
   const [first, last] = [entries.findIndex(isSelected), entries.findLastIndex(isSelected)];
   const margin = height >= 4 ? 1 : 0;
   const following = Math.min(Math.max(top, last + margin - height + 1), first - margin);

@@ -6,10 +6,10 @@ import { ifPresent } from '@muster/system/files';
 import { attach } from '../attach/attach.ts';
 import type { BoardModule } from '../command.ts';
 import { launchSession } from '../launch-session.ts';
-import { type Departure, done } from './jobs.ts';
+import type { Departure } from './jobs/jobs.ts';
+import { done, failure, type Outcome } from './jobs/outcome.ts';
 import { newBoard } from './model.ts';
-import { failure, Runtime } from './runtime.ts';
-import type { Outcome } from './update.ts';
+import { Runtime } from './runtime.ts';
 
 /** Attaches, and says where the user was when they came back. */
 async function visit(bus: Bus, departure: Exclude<Departure, { kind: 'quit' }>): Promise<Outcome> {
@@ -26,13 +26,14 @@ async function visit(bus: Bus, departure: Exclude<Departure, { kind: 'quit' }>):
 
 export const runBoard: BoardModule['runBoard'] = async ({ home, bus }, { selected, banner }) => {
   const problems: string[] = [];
-  const prefix = settingsOrDefaults(home, (problem) => problems.push(problem))['attach.prefix'];
+  const settings = settingsOrDefaults(home, (problem) => problems.push(problem));
+  const [prefix, workspaceAgent] = [settings['attach.prefix'], settings['workspaces.agent']];
   const cwd = ifPresent(() => process.cwd()) ?? homedir();
   const board = newBoard({
     size: { cols: 80, rows: 24 },
     palette: { coloured: false },
     now: Date.now(),
-    place: { cwd, prefix, banner, ownSession: process.env.MUSTER_SESSION },
+    place: { cwd, prefix, workspaceAgent, banner, ownSession: process.env.MUSTER_SESSION },
     awaited: selected,
   });
   const runtime = new Runtime(bus, { ...board, connected: bus.connected, ...problems.map(failure)[0] });

@@ -1,33 +1,50 @@
 /** All that the board knows. It changes only in `update`, and the screen is a function of it. */
 import type { Agent } from '@muster/protocol/agents';
+import type { Prompt } from '@muster/protocol/driving';
+import type { PullStatus } from '@muster/protocol/github';
+import type { Alert } from '@muster/protocol/notify';
 import type { Session } from '@muster/protocol/sessions';
 import type { Size } from '@muster/protocol/terminal';
+import type { Workspace } from '@muster/protocol/workspaces';
 import { type Field, newField } from './field.ts';
-import type { Job } from './jobs.ts';
+import type { Job } from './jobs/jobs.ts';
 import type { Mode } from './modes/modes.ts';
 import type { Palette } from './palette.ts';
+import type { Item, Section } from './sections.ts';
 
 export interface Notice {
   kind: 'busy' | 'done' | 'error';
   text: string;
 }
 
-export interface Board {
+/** What the services publish. */
+export interface Records {
+  /** Most urgent first. Unknown until the roster has arrived. */
+  sessions?: readonly Session[];
+  workspaces: readonly Workspace[];
+  /** By the id of their workspace. */
+  pulls: ReadonlyMap<string, PullStatus>;
+  /** Newest first. */
+  alerts: readonly Alert[];
+  prompts: readonly Prompt[];
+}
+
+export interface Board extends Records {
   size: Size;
   palette: Palette;
   now: number;
-  /** Where the board was opened: its folder, the prefix key, and the session that it runs in, if any. */
-  place: { cwd: string; prefix: string; ownSession?: string; banner?: string };
+  /** Where the board was opened: its folder, two of the settings, and the session that it runs in, if any. */
+  place: { cwd: string; prefix: string; workspaceAgent?: string; ownSession?: string; banner?: string };
   connected: boolean;
-  /** Most urgent first. Unknown until the roster has arrived. */
-  sessions?: readonly Session[];
   agents?: readonly Agent[];
   filter: Field;
-  /** The sessions that pass the filter. */
-  listed: readonly Session[];
-  /** By id, so that it stays on its session when the order changes. */
+  grouping: 'project' | 'state';
+  /** What passes the filter, and the same as one list. */
+  sections: readonly Section[];
+  listed: readonly Item[];
+  /** By id, so that it stays on its item when the order changes. */
   selected?: string;
-  /** A session to select as soon as it is on the roster. */
+  /** An item to select as soon as it is known. */
   awaited?: string;
   /** The first line of the list that is in sight. */
   top: number;
@@ -48,12 +65,15 @@ export interface Step {
 export const BROWSE: Mode = { kind: 'browse' };
 
 export function newBoard(start: Pick<Board, 'size' | 'palette' | 'now' | 'place' | 'awaited'>): Board {
-  const rest = { connected: true, listed: [], top: 0, zoomed: false, submitted: false };
-  return { ...start, ...rest, filter: newField(), mode: BROWSE };
+  const records = { workspaces: [], pulls: new Map(), alerts: [], prompts: [] };
+  const rest = { connected: true, sections: [], listed: [], top: 0, zoomed: false, submitted: false };
+  return { ...start, ...records, ...rest, grouping: 'project', filter: newField(), mode: BROWSE };
 }
 
-export const selectedOf = ({ listed, selected }: Board): Session | undefined =>
+export const selectedOf = ({ listed, selected }: Board): Item | undefined =>
   listed.find(({ id }) => id === selected);
+
+export const unreadOf = ({ alerts }: Board): number => alerts.filter(({ read }) => !read).length;
 
 export const enter = (board: Board, mode: Mode): Step => ({ board: { ...board, mode, submitted: false } });
 

@@ -21,6 +21,13 @@ const COLOURS: typeof ATTRIBUTES = {
   magenta: [35, 39],
   cyan: [36, 39],
 };
+
+/** The look that an SGR parameter turns on, if it turns one on. */
+export function lookOf(code: number): Look | undefined {
+  return Object.entries({ ...ATTRIBUTES, ...COLOURS }).find(([, [on]]) => on === code)?.[0] as
+    Look | undefined;
+}
+
 /** How far the band is from the background, out of 255. */
 const BAND_STEP = 20;
 

@@ -30,7 +30,7 @@ export function withPreview(
   screen: readonly string[],
 ): string[] {
   if (!preview) return rows;
-  const lines = cropScreen(screen, preview, selectedOf(board)?.detail?.options?.at(-1));
+  const lines = cropScreen(screen, preview, selectedOf(board)?.session?.detail?.options?.at(-1));
   return rows.map((row, at) => {
     const line = lines[at - preview.top];
     return line ? `${row}${CSI}${preview.left + 1}G${line}` : row;
@@ -40,11 +40,15 @@ export function withPreview(
 /** How long until an age in sight reads differently. Infinite when none is in sight. */
 export function untilNextAge({ board, layout: { list, pane, entries } }: Picture): number {
   const inList = entries.slice(board.top, board.top + (list?.rows ?? 0));
-  const sessions = [...inList.map((entry) => 'session' in entry && entry.session), pane && selectedOf(board)];
-  const waits = sessions.map((session) => {
-    if (!session) return Infinity;
-    const unit = { m: 60_000, h: 3_600_000, d: 86_400_000 }[age(session.since, board.now).slice(-1)] ?? 1000;
-    return unit - (Math.max(0, board.now - Date.parse(session.since)) % unit);
+  const items = [
+    ...inList.map((entry) => ('item' in entry ? entry.item : undefined)),
+    pane && selectedOf(board),
+  ];
+  const alerts = board.mode.kind === 'activity' ? board.alerts.slice(0, 1) : [];
+  const times = [...items.flatMap((item) => item?.session?.since ?? []), ...alerts.map(({ time }) => time)];
+  const waits = times.map((time) => {
+    const unit = { m: 60_000, h: 3_600_000, d: 86_400_000 }[age(time, board.now).slice(-1)] ?? 1000;
+    return unit - (Math.max(0, board.now - Date.parse(time)) % unit);
   });
   return Math.min(...waits);
 }

@@ -1,22 +1,19 @@
 /** Feeds `update` with what happens, does the jobs that it asks for, and draws when something has changed. */
 import type { Bus, Stop } from '@muster/bus/client';
-import { watchView } from '@muster/bus/views';
-import { messageOf } from '@muster/protocol/errors';
 import { titleAlert, waiting } from '../attach/alerts.ts';
-import { type Departure, type Errand, isDeparture, runErrand } from './jobs.ts';
+import { type Departure, type Errand, isDeparture, runErrand } from './jobs/jobs.ts';
+import { failure } from './jobs/outcome.ts';
 import { type Board, selectedOf } from './model.ts';
+import type { Mode } from './modes/modes.ts';
 import { type Picture, pictureOf, untilNextAge, withPreview } from './picture.tsx';
 import { Preview } from './preview.ts';
+import { followRecords } from './records.ts';
 import { Screen } from './screen.ts';
-import { type Message, type Outcome, scrolled, update } from './update.ts';
+import { type Message, scrolled, update } from './update.ts';
 
-/** Changes that the user did not make are gathered for this long, so that a busy roster costs few frames. */
-const GATHER_MS = 50;
 /** Ages that tick within this time of each other share a frame. */
 const TICK_MS = 1000;
 const OWN_SESSION = ['This board runs in this session.'];
-
-export const failure = (error: unknown): Outcome => ({ notice: { kind: 'error', text: messageOf(error) } });
 
 export class Runtime {
   readonly stop: Stop;
@@ -25,7 +22,6 @@ export class Runtime {
   #picture: Picture | undefined;
   #preview: Preview | undefined;
   #isDue = false;
-  #gathering: NodeJS.Timeout | undefined;
   #tick: NodeJS.Timeout | undefined;
 
   constructor(
@@ -33,23 +29,16 @@ export class Runtime {
     board: Board,
   ) {
     this.#board = board;
-    const arrived = (): void => {
-      this.#gathering = undefined;
-      this.send({ type: 'sessions', sessions: roster.records.values() });
-    };
-    const roster = watchView(bus, 'sessions', () => {
-      if (this.#board.sessions) this.#gathering ??= setTimeout(arrived, GATHER_MS);
-    });
-    void roster.ready.then(arrived);
+    const stopRecords = followRecords(bus, (change) => this.send({ type: 'records', change }));
     const stopLink = bus.whileConnected(() => {
       this.send({ type: 'world', change: { connected: true } });
       if (!this.#board.agents) this.#run({ kind: 'find-agents' });
+      this.#run({ kind: 'workspace', errand: { do: 'wake' } });
       return () => this.send({ type: 'world', change: { connected: false } });
     });
     this.stop = () => {
-      roster.stop();
+      stopRecords();
       stopLink();
-      clearTimeout(this.#gathering);
     };
   }
 
@@ -81,13 +70,12 @@ export class Runtime {
     this.#picture = undefined;
     this.#drawSoon();
     if (!job) return;
-    if (!isDeparture(job)) return this.#run(job);
+    if (!isDeparture(job)) return this.#run(job, board.submitted ? board.mode : undefined);
     this.#shown?.leave(job);
     this.#shown = undefined;
   }
 
-  #run(errand: Errand): void {
-    const from = this.#board.submitted ? this.#board.mode : undefined;
+  #run(errand: Errand, from?: Mode): void {
     void runErrand(this.bus, errand)
       .catch(failure)
       .then((outcome) => this.send({ type: 'finished', outcome, from }));
@@ -131,7 +119,7 @@ export class Runtime {
 
   /** The screen of the selected session, as far as it is known. */
   #follow({ board, layout }: Picture): readonly string[] {
-    const selected = layout.preview && selectedOf(board);
+    const selected = layout.preview && selectedOf(board)?.session;
     // A preview of the board itself would change with every frame that showed it.
     const session = selected?.id === board.place.ownSession ? undefined : selected;
     if (!session || !this.#preview?.follows(session)) {

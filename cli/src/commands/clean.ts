@@ -1,34 +1,13 @@
 import { isMusterError, messageOf, MusterError } from '@muster/protocol/errors';
-import { printable } from '@muster/protocol/text';
 import type { CleanPlan } from '@muster/protocol/workspaces';
 import { defineCommand } from '../command.ts';
 import { canAsk, confirm } from '../confirm.ts';
 import { Args, Flags } from '../oclif.ts';
 import { json } from '../options.ts';
 import { note, print, printJson } from '../output/print.ts';
-import { shortPath } from '../output/session.ts';
-import { style } from '../output/style.ts';
 import { callerEnv, reference, WRITE } from '../workspaces/options.ts';
+import { planLines } from '../workspaces/plan.ts';
 import { count } from '../workspaces/wording.ts';
-
-const HEADS = {
-  ready: (): string => style.green('✓ can go '),
-  unfinished: (): string => style.dim('○ stays  '),
-  blocked: (): string => style.red('✗ blocked'),
-};
-
-function report(plan: CleanPlan): string[] {
-  const going = [
-    ['To the trash', plan.trash],
-    ['Deleted as build output', plan.delete],
-    ['Sessions that end', plan.end.map(({ name }) => name)],
-  ] as const;
-  const lists = going.filter(([, names]) => plan.verdict === 'ready' && names.length > 0);
-  const lines = [...plan.reasons, ...lists.map(([label, names]) => `${label}: ${names.join(', ')}`)];
-  const where = style.dim(`${printable(plan.branch ?? 'no branch')}  ${shortPath(plan.path)}`);
-  const head = `${HEADS[plan.verdict]()}  ${style.bold(printable(plan.name))}  ${where}`;
-  return [head, ...lines.map((line) => `    ${printable(line)}`)];
-}
 
 async function agreed(ready: CleanPlan[]): Promise<boolean> {
   const what = `${count(ready.length, 'worktree')}, with ${ready.length === 1 ? 'its local branch' : 'their local branches'}`;
@@ -62,7 +41,7 @@ export default defineCommand({
     }));
     const ready = plans.filter(({ verdict }) => verdict === 'ready');
     const refused = named && ready.length === 0;
-    if (!flags.json && !refused) print(plans.flatMap(report));
+    if (!flags.json && !refused) print(plans.flatMap(planLines));
     if (plans.length === 0) note('The known projects have no worktrees. `muster project add` adds one.');
 
     const proceed = ready.length > 0 && !flags['dry-run'] && (flags.yes || (await agreed(ready)));

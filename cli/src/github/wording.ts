@@ -1,6 +1,6 @@
 /** How the CLI and the board word a pull request and its checks. */
 import type { Output } from '@muster/protocol/catalog';
-import type { Pull, PullStatus } from '@muster/protocol/github';
+import type { FailureLog, Pull, PullStatus } from '@muster/protocol/github';
 import { printable } from '@muster/protocol/text';
 import { style } from '../output/style.ts';
 import { count } from '../workspaces/wording.ts';
@@ -45,6 +45,15 @@ export function pullLabel(status: PullStatus | undefined): string {
     problem && style.dim('stale'),
   ];
   return parts.filter(Boolean).join(' ');
+}
+
+export function logLines(logs: FailureLog[]): string[] {
+  const parts = logs.flatMap(({ check, url, lines }) => [
+    '',
+    `${checkSign('failed')} ${style.bold(printable(check))}  ${style.dim(printable(url ?? ''))}`,
+    ...lines,
+  ]);
+  return parts.slice(1);
 }
 
 export function handedOff({ session, outcome, count: number }: Output<'github.fix'>, noun: string): string {

@@ -1,10 +1,11 @@
 /** Moving through the list, and narrowing it. */
 import { edit, fieldLine, textOf } from '../field.ts';
-import { KEYS, labelOf } from '../keys.ts';
+import { KEYS, labelOf } from '../keys/keys.ts';
 import { moveSelection, withFilter } from '../listing.ts';
 import { type Board, BROWSE, enter } from '../model.ts';
 import { type Line, span, spread } from '../text.ts';
-import { type Hint, keyOf, type ModeRules, stepOf } from './rules.ts';
+import { type Hint, keyOf, type ModeRules } from './rules.ts';
+import { stepOf } from './scroll.ts';
 
 export type BrowseMode = { kind: 'browse' };
 export type FilterMode = { kind: 'filter' };
@@ -12,8 +13,8 @@ export type FilterMode = { kind: 'filter' };
 const PINNED = ['esc', '?', 'q'];
 
 function filterLine({ filter, listed, sessions = [] }: Board, width: number, focused: boolean): Line {
-  const count = ` ${listed.length} of ${sessions.length}`;
-  const placeholder = 'name, topic, agent, state or folder';
+  const count = ` ${listed.filter(({ session }) => session).length} of ${sessions.length}`;
+  const placeholder = 'name, topic, agent, state, folder or branch';
   const typed = fieldLine(filter, width - 2 - count.length, { placeholder, focused });
   return spread([span('/ ', 'bold'), ...typed], [span(count, 'dim')], width);
 }

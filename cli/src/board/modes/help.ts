@@ -1,11 +1,12 @@
 /** The `?` page. */
 import type { State } from '@muster/protocol/states';
-import type { Size } from '@muster/protocol/terminal';
 import { LOOKS } from '../../output/session.ts';
-import { type Binding, KEYS, labelOf } from '../keys.ts';
+import type { Binding } from '../keys/binding.ts';
+import { KEYS, labelOf } from '../keys/keys.ts';
 import { type Board, BROWSE, enter } from '../model.ts';
 import { fit, type Line, span } from '../text.ts';
-import { keyOf, type ModeRules, stepOf } from './rules.ts';
+import { keyOf, type ModeRules } from './rules.ts';
+import { pagerStep, within } from './scroll.ts';
 
 export type HelpMode = { kind: 'help'; top: number };
 
@@ -44,20 +45,25 @@ function legend(): Line[] {
 /** In as many columns as fit, up to three. */
 function helpLines({ place }: Board, width: number): Line[] {
   const [act, look, manage] = [keySection('Act'), keySection('Look'), keySection('Manage')];
+  const workspace = keySection('Workspace');
   const attached = section(
     `While attached: ${place.prefix} then`,
     ATTACHED.map(([key, does]) => row(key, does)),
   );
   const signs = section('States', legend());
   const arrangements = [
-    [[act, attached], [look, signs], [manage]],
     [
-      [act, manage, signs],
-      [look, attached],
+      [act, workspace],
+      [look, signs],
+      [manage, attached],
+    ],
+    [
+      [act, manage, workspace],
+      [look, attached, signs],
     ],
   ];
   const fitting = arrangements.find(({ length }) => length * COLUMN - 6 <= width);
-  const columns = (fitting ?? [[act, manage, look, attached, signs]]).map((each) => each.flat());
+  const columns = (fitting ?? [[act, manage, workspace, look, attached, signs]]).map((each) => each.flat());
   const height = Math.max(...columns.map(({ length }) => length)) - 1;
   return Array.from({ length: height }, (_, at) =>
     columns.flatMap((lines, index) =>
@@ -66,20 +72,20 @@ function helpLines({ place }: Board, width: number): Line[] {
   );
 }
 
-const lastTop = (board: Board, { cols, rows }: Size): number =>
-  Math.max(0, helpLines(board, cols).length - rows);
-
-/** The page's room is the screen less the header, the footer and the margins. */
-const overflow = (board: Board): number =>
-  lastTop(board, { cols: board.size.cols - 4, rows: board.size.rows - 4 });
-
 export const help: ModeRules<HelpMode> = {
-  press(board, mode, press) {
-    const key = keyOf(press);
-    const step = stepOf({ j: 'down', k: 'up', ' ': 'pagedown' }[key] ?? key, board.size.rows - 5);
-    const top = Math.max(0, Math.min(mode.top + step, overflow(board)));
-    return enter(board, step ? { ...mode, top } : BROWSE);
+  press(board, mode, press, { cols, rows }) {
+    const step = pagerStep(keyOf(press), rows);
+    return enter(
+      board,
+      step ? { ...mode, top: within(mode.top + step, helpLines(board, cols).length, rows) } : BROWSE,
+    );
   },
-  hints: (board) => [...(overflow(board) > 0 ? [['↑↓', 'more'] as const] : []), ['esc', 'back', true]],
-  page: (board, { top }, room) => helpLines(board, room.cols).slice(Math.min(top, lastTop(board, room))),
+  hints: () => [
+    ['↑↓', 'scroll'],
+    ['esc', 'back', true],
+  ],
+  page(board, { top }, { cols, rows }) {
+    const lines = helpLines(board, cols);
+    return lines.slice(within(top, lines.length, rows));
+  },
 };

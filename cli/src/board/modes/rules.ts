@@ -8,7 +8,7 @@ export type Hint = readonly [key: string, does: string, pinned?: boolean];
 
 export interface ModeRules<M> {
   /** Esc and Ctrl-C close every mode, and do not come here. */
-  press(board: Board, mode: M, press: Press): Step;
+  press(board: Board, mode: M, press: Press, room: Size): Step;
   hints(board: Board, mode: M): Hint[];
   /** Lines just above the line of help. */
   status?(board: Board, mode: M, width: number): Line[];
@@ -16,13 +16,8 @@ export interface ModeRules<M> {
   sheet?(board: Board, mode: M, room: Size): Line[];
   /** Lines in place of the list and the preview, within `room`. */
   page?(board: Board, mode: M, room: Size): Line[];
-  /** The mode once the user has had its sheet before their eyes. */
+  /** The mode once the user has had its sheet or page before their eyes. */
   drawn?(board: Board, mode: M, room: Size): M;
 }
 
 export const keyOf = (press: Press): string => ('key' in press ? press.key : '');
-
-/** How far a key moves through a list of which `page` lines are in sight. */
-export function stepOf(key: string, page: number): number {
-  return { down: 1, up: -1, 'ctrl-n': 1, 'ctrl-p': -1, pagedown: page, pageup: -page }[key] ?? 0;
-}

@@ -1,20 +1,24 @@
-/** The form that starts a session. */
+/** The form that starts a session, or a workspace with its agent. */
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Agent } from '@muster/protocol/agents';
 import type { Program } from '@muster/protocol/sessions';
 import { shortPath } from '../../output/session.ts';
 import { edit, type Field, fieldLine, newField, textOf, typedBy } from '../field.ts';
-import { type Board, enter, say, type Step, submit } from '../model.ts';
+import { type Board, enter, say, selectedOf, type Step, submit } from '../model.ts';
 import { fit, gap, type Line, lineWidth, span, tail } from '../text.ts';
-import { keyOf, type ModeRules, stepOf } from './rules.ts';
+import { keyOf, type ModeRules } from './rules.ts';
+import { stepOf } from './scroll.ts';
 
-type FieldName = 'prompt' | 'command' | 'folder' | 'name';
+type FieldName = 'prompt' | 'command' | 'folder' | 'branch' | 'name';
 type Row = 'run' | 'mode' | FieldName;
 
 export interface StartMode extends Record<FieldName, Field> {
   kind: 'start';
-  /** An agent's id, or one of `SHELL` and `COMMAND`. The first installed agent until the user picks. */
+  makes: 'session' | 'workspace';
+  /** The folder that an empty field stands for. */
+  cwd: string;
+  /** An agent's id, or `SHELL`, `COMMAND` or `NOBODY`. The first installed agent until the user picks. */
   run?: string;
   mode?: string;
   focus: Row;
@@ -27,26 +31,46 @@ interface Choice {
 }
 
 /** No agent's id has a space. */
-const [SHELL, COMMAND] = ['a shell', 'a command'];
+const [SHELL, COMMAND, NOBODY] = ['a shell', 'a command', 'no agent'];
+const BESIDES_AGENTS: Record<StartMode['makes'], Choice[]> = {
+  session: [
+    { value: SHELL, label: 'shell', about: 'Your own shell' },
+    { value: COMMAND, label: 'command', about: 'Any command line' },
+  ],
+  workspace: [{ value: NOBODY, label: 'none', about: 'Only make the worktree' }],
+};
 /** Anything else needs a shell to be understood. */
 const PLAIN_WORDS = /^[\w@%+:,./-]+(?: +[\w@%+=:,./-]+)*$/;
 const WIDEST = 84;
 const LABEL_WIDTH = 11;
 
-export function newStartForm(): StartMode {
-  const fields = { prompt: newField('', true), command: newField(), folder: newField(), name: newField() };
-  return { kind: 'start', focus: 'run', ...fields };
+/** With a workspace selected, a session starts in it, and a new workspace in its project. */
+export function openStartForm(board: Board, makes: StartMode['makes']): Step {
+  const { session, workspace } = selectedOf(board) ?? {};
+  const near = makes === 'session' ? workspace?.cwd : workspace?.project.path;
+  const cwd = (!session && near) || board.place.cwd;
+  const blank = newField();
+  const fields = { prompt: newField('', true), command: blank, folder: blank, branch: blank, name: blank };
+  const focus = makes === 'session' ? 'run' : 'prompt';
+  return { ...enter(board, { kind: 'start', makes, cwd, focus, ...fields }), job: { kind: 'find-agents' } };
 }
 
 const installed = ({ agents = [] }: Board): Agent[] => agents.filter(({ path }) => path !== null);
-const runOf = (board: Board, { run }: StartMode): string => run ?? installed(board)[0]?.id ?? SHELL;
+
+function runOf(board: Board, { run, makes }: StartMode): string {
+  const ids = installed(board).map(({ id }) => id);
+  if (makes === 'session') return run ?? ids[0] ?? SHELL;
+  return run ?? ids.find((id) => id === board.place.workspaceAgent) ?? ids[0] ?? NOBODY;
+}
+
 const agentOf = (board: Board, form: StartMode): Agent | undefined =>
   installed(board).find(({ id }) => id === runOf(board, form));
 
 function rowsOf(board: Board, form: StartMode): Row[] {
   const agent = agentOf(board, form);
-  if (agent)
-    return ['run', ...(agent.modes.length > 0 ? (['mode'] as const) : []), 'prompt', 'folder', 'name'];
+  const mode: Row[] = agent?.modes.length ? ['mode'] : [];
+  if (form.makes === 'workspace') return ['prompt', 'run', ...mode, 'folder', 'branch'];
+  if (agent) return ['run', ...mode, 'prompt', 'folder', 'name'];
   return runOf(board, form) === COMMAND ? ['run', 'command', 'folder', 'name'] : ['run', 'folder', 'name'];
 }
 
@@ -55,8 +79,7 @@ function choicesOf(board: Board, form: StartMode, row: 'run' | 'mode'): { all: C
     row === 'run'
       ? [
           ...installed(board).map(({ id, label }) => ({ value: id, label: id, about: label })),
-          { value: SHELL, label: 'shell', about: 'Your own shell' },
-          { value: COMMAND, label: 'command', about: 'Any command line' },
+          ...BESIDES_AGENTS[form.makes],
         ]
       : [
           { value: undefined, label: 'as set up', about: "The agent's own settings decide" },
@@ -79,14 +102,39 @@ function programOf(board: Board, form: StartMode): Program | undefined {
   return { kind: 'command', command: PLAIN_WORDS.test(line) ? line.split(/ +/) : ['sh', '-c', line] };
 }
 
+function folderOf({ folder, cwd }: StartMode): string {
+  return resolve(
+    cwd,
+    textOf(folder)
+      .trim()
+      .replace(/^~(?=$|\/)/, homedir),
+  );
+}
+
+function create(board: Board, form: StartMode): Step {
+  const description = textOf(form.prompt).trim();
+  if (!description)
+    return say(enter(board, { ...form, focus: 'prompt' }).board, 'error', 'Say what is to be done.');
+  const agent = agentOf(board, form)?.id;
+  const start = agent ? { agent, mode: form.mode } : null;
+  const request = {
+    project: folderOf(form),
+    description,
+    branch: textOf(form.branch).trim() || undefined,
+    start,
+  };
+  return submit(board, { kind: 'workspace', errand: { do: 'create', request } }, 'Making the workspace');
+}
+
 function launch(board: Board, form: StartMode): Step {
   if (!board.agents && !form.run)
     return say(board, 'busy', 'Still looking for agents. Try again in a moment.');
+  if (form.makes === 'workspace') return create(board, form);
   const program = programOf(board, form);
   if (!program)
     return say(enter(board, { ...form, focus: 'command' }).board, 'error', 'Type the command to run.');
-  const folder = textOf(form.folder).trim();
-  const cwd = folder ? resolve(board.place.cwd, folder.replace(/^~(?=$|\/)/, homedir)) : undefined;
+  // With no folder of the user's choice, the service keeps an agent out of the home folder.
+  const cwd = textOf(form.folder).trim() || form.cwd !== board.place.cwd ? folderOf(form) : undefined;
   const request = { program, cwd, name: textOf(form.name).trim() || undefined };
   return submit(board, { kind: 'launch', request }, `Starting ${runOf(board, form)}`);
 }
@@ -104,9 +152,11 @@ function choiceLine({ all, at }: { all: Choice[]; at: number }, width: number, f
 
 function placeholderOf(board: Board, form: StartMode, row: FieldName, width: number): string {
   if (row === 'command') return 'such as: npm run dev';
+  if (row === 'branch') return 'named after the prompt';
+  if (row === 'prompt' && form.makes === 'workspace') return 'what is to be done';
   if (row !== 'folder') return 'optional';
-  const isScratch = agentOf(board, form) && board.place.cwd === homedir();
-  return isScratch ? 'a new scratch folder' : tail(shortPath(board.place.cwd), width - 1);
+  const isScratch = form.makes === 'session' && agentOf(board, form) && form.cwd === homedir();
+  return isScratch ? 'a new scratch folder' : tail(shortPath(form.cwd), width - 1);
 }
 
 function rowLines(board: Board, form: StartMode, row: Row, width: number): Line[] {
@@ -163,7 +213,10 @@ export const start: ModeRules<StartMode> = {
     const width = Math.min(room.cols, WIDEST);
     const names = rowsOf(board, form);
     const rows = names.map((row) => rowLines(board, form, row, width));
-    const title = fit([gap(2), span('Start a session', 'bold')], width);
+    const title = fit(
+      [gap(2), span(form.makes === 'session' ? 'Start a session' : 'New workspace', 'bold')],
+      width,
+    );
     const airy = [title, ...rows.flatMap((lines) => [[], ...lines])];
     if (airy.length <= room.rows) return airy;
     const from = Math.max(0, names.indexOf(form.focus) - room.rows + 1);

@@ -10,9 +10,8 @@ import { List } from './list.tsx';
 import { Pane } from './pane.tsx';
 import { welcome } from './welcome.ts';
 
-/** The form, the keys or the welcome, a little above the middle. */
-function Page({ board, area }: { board: Board; area: Area }): ReactNode {
-  const room = { cols: area.cols - 4, rows: area.rows };
+/** A form, a text or the welcome, a little above the middle. */
+function Page({ board, layout: { body: area, room } }: { board: Board; layout: Layout }): ReactNode {
   const all = rulesOf(board.mode).page?.(board, board.mode, room) ?? welcome(board, room);
   const lines = all.slice(0, room.rows);
   // Fixed for a screen, so that a form does not jump when it gains a row.
@@ -25,12 +24,12 @@ function Page({ board, area }: { board: Board; area: Area }): ReactNode {
 }
 
 function Body({ board, layout }: { board: Board; layout: Layout }): ReactNode {
-  const { body, list, pane, entries, sheet } = layout;
-  if (!list && !pane) return <Page board={board} area={body} />;
+  const { body, list, pane, entries, facts, sheet } = layout;
+  if (!list && !pane) return <Page board={board} layout={layout} />;
   return (
     <Box width={body.cols} flexDirection={pane?.left ? 'row' : 'column'} justifyContent="space-between">
       {list && <List board={board} entries={entries} area={list} isDivided={Boolean(pane?.left)} />}
-      {pane && <Pane session={selectedOf(board)} now={board.now} area={pane} sheet={sheet} />}
+      {pane && <Pane item={selectedOf(board)} now={board.now} area={pane} facts={facts} sheet={sheet} />}
     </Box>
   );
 }

@@ -1,8 +1,10 @@
 /** The first and the last line of the screen. */
 import { type Group, groupOf } from '@muster/protocol/states';
 import { LOOKS } from '../../output/session.ts';
-import type { Board } from '../model.ts';
+import { count as countNoun } from '../../workspaces/wording.ts';
+import { type Board, unreadOf } from '../model.ts';
 import type { Hint } from '../modes/rules.ts';
+import { needsYou, itemsOf } from '../sections.ts';
 import { gap, type Line, lineWidth, span, spread } from '../text.ts';
 
 const COUNTED = [
@@ -11,22 +13,30 @@ const COUNTED = [
   ['unseen', LOOKS.done, () => 'done'],
 ] as const;
 
-export function headerLine({ sessions, connected, place }: Board, width: number): Line {
+export function headerLine(board: Board, width: number): Line {
+  const { sessions, connected, place } = board;
   const title = [span('Muster', 'bold'), ...(place.banner ? [gap(2), span(place.banner, 'yellow')] : [])];
   if (!sessions) return title;
   if (!connected) return spread(title, [span(' ✗ The bus is away. Reconnecting…', 'bold', 'red')], width);
 
-  const countOf = (group: Group): number => sessions.filter((session) => groupOf(session) === group).length;
+  const countOf = (group: Group): number =>
+    group === 'needs-you'
+      ? itemsOf(board).filter(needsYou).length
+      : sessions.filter((session) => groupOf(session) === group).length;
+  const tallies = [
+    ...COUNTED.map(([group, look, words]) => ({ ...look, count: countOf(group), words })),
+    { sign: '•', tone: 'yellow' as const, count: unreadOf(board), words: () => 'unread' },
+  ].filter(({ count }) => count > 0);
   const counts = (worded: boolean): Line =>
-    COUNTED.flatMap(([group, { sign, tone }, words]) => {
-      const count = countOf(group);
-      return count > 0 ? [gap(3), span(`${sign} ${count}${worded ? ` ${words(count)}` : ''}`, tone)] : [];
-    });
-  const total = span(`   ${sessions.length} session${sessions.length === 1 ? '' : 's'}`, 'dim');
+    tallies.flatMap(({ sign, tone, count, words }) => [
+      gap(3),
+      span(`${sign} ${count}${worded ? ` ${words(count)}` : ''}`, tone),
+    ]);
+  const total = span(sessions.length > 0 ? `   ${countNoun(sessions.length, 'session')}` : '', 'dim');
   const fullest = [[...counts(true), total], counts(true)].find(
     (each) => lineWidth([...title, ...each]) <= width,
   );
-  return sessions.length > 0 ? spread(title, fullest ?? counts(false), width) : title;
+  return spread(title, fullest ?? counts(false), width);
 }
 
 /** As many hints as fit. */

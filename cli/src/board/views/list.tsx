@@ -27,10 +27,10 @@ function edge(top: number, total: number, height: number, isDivided: boolean): L
 export function List({ board, entries, area, isDivided }: ListProps): ReactNode {
   const { listed, top, selected } = board;
   const width = area.cols - 1;
-  if (listed.length === 0) return <Lines lines={[[span(' No session matches.', 'dim')]]} width={width} />;
+  if (listed.length === 0) return <Lines lines={[[span(' Nothing matches.', 'dim')]]} width={width} />;
   const shown = entries.slice(top, top + area.rows);
   const columns = columnsOf(listed, width);
-  const banded = shown.map((entry) => 'session' in entry && entry.session.id === selected);
+  const banded = shown.map((entry) => 'item' in entry && entry.item.id === selected);
   return (
     <Box height={area.rows} flexShrink={0}>
       <Lines

@@ -1,24 +1,33 @@
 /** The lines of the list. */
 import { basename } from 'node:path';
 import type { Session } from '@muster/protocol/sessions';
-import type { Group } from '@muster/protocol/states';
+import { hasEnded } from '@muster/protocol/states';
+import type { Workspace } from '@muster/protocol/workspaces';
+import { pullLabel } from '../../github/wording.ts';
 import { age, LOOKS, stateLabel } from '../../output/session.ts';
+import { style } from '../../output/style.ts';
+import { contextOf, modelOf } from '../../output/usage.ts';
+import { badgeLabel } from '../../review/lines.ts';
+import { diffSize, PHASE_TONES } from '../../workspaces/wording.ts';
 import type { Entry } from '../listing.ts';
 import type { Board } from '../model.ts';
-import { fit, gap, type Line, lineWidth, type Look, span, spread, widthOf } from '../text.ts';
+import { type Item, needsYou, type Section } from '../sections.ts';
+import { styled } from '../styled.ts';
+import { fit, gap, type Line, lineWidth, span, spread, widthOf } from '../text.ts';
 
-const HEADINGS: Record<Group, [title: string, ...looks: Look[]]> = {
-  'needs-you': ['NEEDS YOU', 'bold', LOOKS.permission.tone],
-  working: ['WORKING', 'dim'],
-  unseen: ['DONE, NOT SEEN', 'dim'],
-  rest: ['AT REST', 'dim'],
-};
+type Column = (session: Session, item: Item) => string;
 
 /** Shown as far as they leave room for the topic, the first before the others. */
-const EXTRAS: { text(session: Session): string; widest: number }[] = [
+const EXTRAS: { text: Column; widest: number }[] = [
   { text: ({ agent, program }) => agent ?? program, widest: 9 },
-  { text: ({ cwd }) => basename(cwd), widest: 14 },
+  { text: ({ usage }) => contextOf(usage).padStart(usage?.contextTokens ? 4 : 0), widest: 5 },
+  {
+    text: ({ cwd }, { nested, workspace }) => (nested ? '' : (workspace?.project.name ?? basename(cwd))),
+    widest: 14,
+  },
+  { text: ({ usage }) => modelOf(usage), widest: 16 },
 ];
+const INDENT = 2;
 const LEAST_TOPIC = 28;
 /** The marker, the sign, and the spaces between the columns that are always there. */
 const FIXED = 13;
@@ -26,14 +35,21 @@ const FIXED = 13;
 interface Columns {
   name: number;
   state: number;
-  extras: { text(session: Session): string; width: number }[];
+  extras: { text: Column; width: number }[];
 }
 
 /** Measured over the whole list, so that columns keep still while it scrolls. */
-export function columnsOf(listed: readonly Session[], width: number): Columns {
-  const widest = (text: (session: Session) => string, most: number): number =>
-    Math.min(most, Math.max(0, ...listed.map((session) => widthOf(text(session).slice(0, 64)))));
-  const name = widest((session) => session.name, Math.max(8, Math.min(28, Math.floor(width * 0.3))));
+export function columnsOf(listed: readonly Item[], width: number): Columns {
+  const widest = (text: Column, most: number): number =>
+    Math.min(
+      most,
+      Math.max(
+        0,
+        ...listed.map((item) => (item.session ? widthOf(text(item.session, item).slice(0, 64)) : 0)),
+      ),
+    );
+  const indented: Column = ({ name }, { nested }) => ' '.repeat(nested ? INDENT : 0) + name;
+  const name = widest(indented, Math.max(8, Math.min(28, Math.floor(width * 0.3))));
   const state = width < 44 ? 0 : widest(stateLabel, 14);
   let room = width - FIXED - name - state - LEAST_TOPIC;
   const extras = EXTRAS.map(({ text, widest: most }) => ({ text, width: widest(text, most) })).filter(
@@ -42,37 +58,81 @@ export function columnsOf(listed: readonly Session[], width: number): Columns {
   return { name, state, extras };
 }
 
-export function asksOf({ detail, state }: Session): string {
-  return detail?.text ?? (state === 'exited' ? 'Ended in the middle of a turn' : 'Waits for you');
+function asksOf({ session, github }: Item): string {
+  if (session)
+    return (
+      session.detail?.text ?? (hasEnded(session.state) ? 'Ended in the middle of a turn' : 'Waits for you')
+    );
+  const failed = github?.pull?.checks.filter(({ state }) => state === 'failed') ?? [];
+  return `Failed: ${failed.map(({ name }) => name).join(', ')}`;
 }
 
-function sessionLine(session: Session, { now, selected }: Board, columns: Columns, width: number): Line {
+function sessionLine(
+  session: Session,
+  item: Item,
+  { now, selected }: Board,
+  columns: Columns,
+  width: number,
+): Line {
+  const indent = item.nested ? INDENT : 0;
   const { sign, tone } = LOOKS[session.state];
-  const { needsYou, topic, detail } = session;
-  const name = needsYou || session.id === selected ? span(session.name, 'bold') : span(session.name);
-  const about = topic ?? (needsYou ? '' : (detail?.text ?? ''));
+  const { needsYou: waits, topic, detail } = session;
+  const name = waits || session.id === selected ? span(session.name, 'bold') : span(session.name);
+  const about = topic ?? (waits ? '' : (detail?.text ?? ''));
   const waited = age(session.since, now).padStart(4);
   const right = [
-    ...columns.extras.flatMap((extra) => [gap(2), ...fit([span(extra.text(session), 'dim')], extra.width)]),
+    ...columns.extras.flatMap((extra) => [
+      gap(2),
+      ...fit([span(extra.text(session, item), 'dim')], extra.width),
+    ]),
     gap(columns.state && 2),
     ...fit([span(stateLabel(session), tone)], columns.state),
-    needsYou ? span(waited, 'bold') : span(waited, 'dim'),
+    waits ? span(waited, 'bold') : span(waited, 'dim'),
     gap(1),
   ];
   // With no topic beside it, a long name may use that room too.
-  const left = about ? [...fit([name], columns.name), gap(2), span(about, 'dim')] : [name];
-  return spread([span(`${sign} `, tone), ...left], right, width);
+  const left = about ? [...fit([name], columns.name - indent), gap(2), span(about, 'dim')] : [name];
+  return spread([gap(indent), span(`${sign} `, tone), ...left], right, width);
+}
+
+/** The badges give way first, then the branch. */
+function workspaceLine(workspace: Workspace, item: Item, width: number): Line {
+  const { name, branch, diff, badges, phase } = workspace;
+  const sign = needsYou(item) ? span('✗ ', 'red') : span('◆ ', PHASE_TONES[phase]);
+  const left = [sign, span(name, 'bold'), span(branch && branch !== name ? `  ${branch}` : '', 'dim')];
+  const isHeldUp = phase === 'waiting' || phase === 'blocked';
+  const cells = [
+    isHeldUp ? [span(phase, PHASE_TONES[phase])] : [],
+    styled(diffSize(diff)),
+    styled(
+      item.github?.pull
+        ? pullLabel({ ...item.github, needsYou: false })
+        : item.github?.problem
+          ? style.dim('no CI')
+          : '',
+    ),
+  ];
+  const passes = badges.filter(({ state }) => state !== 'none').map((badge) => styled(badgeLabel(badge)));
+  const inRow = (all: Line[]): Line => [
+    ...all.flatMap((cell) => (cell.length > 0 ? [gap(2), ...cell] : [])),
+    gap(1),
+  ];
+  const fullest = inRow([...passes, ...cells]);
+  return spread(left, lineWidth([...left, ...fullest]) <= width ? fullest : inRow(cells), width);
+}
+
+function headingLine({ title, isUrgent, items }: Section): Line {
+  const name = isUrgent ? span(title, 'bold', LOOKS.permission.tone) : span(title.toUpperCase(), 'dim');
+  return [gap(1), name, span(`  ${items.filter(({ nested }) => !nested).length}`, 'dim')];
 }
 
 export function entryLine(entry: Entry, board: Board, columns: Columns, width: number): Line {
   if (entry.kind === 'gap') return [];
-  if (entry.kind === 'heading') {
-    const [title, ...looks] = HEADINGS[entry.group];
-    return [gap(1), span(title, ...looks), span(`  ${entry.count}`, 'dim')];
-  }
-  const { session } = entry;
-  const marker = [span(session.id === board.selected ? '▌' : ' ', 'bold'), gap(1)];
+  if (entry.kind === 'heading') return headingLine(entry.section);
+  const { item } = entry;
+  const marker = [span(item.id === board.selected ? '▌' : ' ', 'bold'), gap(1)];
   const room = width - lineWidth(marker);
-  if (entry.kind === 'session') return [...marker, ...sessionLine(session, board, columns, room)];
-  return [...marker, ...spread([gap(2), span(asksOf(session))], [gap(1)], room)];
+  if (entry.kind === 'asks') return [...marker, ...spread([gap(2), span(asksOf(item))], [gap(1)], room)];
+  if (item.session) return [...marker, ...sessionLine(item.session, item, board, columns, room)];
+  return item.workspace ? [...marker, ...workspaceLine(item.workspace, item, room)] : [];
 }

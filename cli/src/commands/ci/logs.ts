@@ -1,10 +1,8 @@
-import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { askGitHub } from '../../github/ask.ts';
-import { checkSign } from '../../github/wording.ts';
+import { logLines } from '../../github/wording.ts';
 import { json } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
-import { style } from '../../output/style.ts';
 import { reference, workspace } from '../../workspaces/options.ts';
 
 export default defineCommand({
@@ -16,12 +14,7 @@ export default defineCommand({
   flags: { json },
   async run({ args, flags }, { connect }) {
     const logs = await askGitHub(await connect(), 'github.logs', { workspace: reference(args.workspace) });
-    if (flags.json) return printJson(logs);
-    const parts = logs.flatMap(({ check, url, lines }) => [
-      '',
-      `${checkSign('failed')} ${style.bold(printable(check))}  ${style.dim(printable(url ?? ''))}`,
-      ...lines,
-    ]);
-    print(parts.slice(1));
+    if (flags.json) printJson(logs);
+    else print(logLines(logs));
   },
 });
