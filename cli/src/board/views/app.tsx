@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { type Area, type Layout, MARGIN } from '../layout.ts';
+import { type Layout, MARGIN } from '../layout.ts';
 import { type Board, selectedOf } from '../model.ts';
 import { rulesOf } from '../modes/modes.ts';
 import { lineWidth } from '../text.ts';

@@ -112,7 +112,7 @@ function workspaceLine(workspace: Workspace, item: Item, width: number): Line {
           : '',
     ),
   ];
-  const passes = badges.filter(({ state }) => state !== 'none').map((badge) => styled(badgeLabel(badge)));
+  const passes = badges.map((badge) => styled(badgeLabel(badge)));
   const inRow = (all: Line[]): Line => [
     ...all.flatMap((cell) => (cell.length > 0 ? [gap(2), ...cell] : [])),
     gap(1),
