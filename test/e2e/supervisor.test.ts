@@ -11,7 +11,7 @@ import { processesIn } from '../rig/processes.ts';
 import { pidsOf } from '../rig/services.ts';
 import { test } from '../rig/test.ts';
 
-const CORE = ['supervisor', 'bus', 'pty', 'status', 'sessions'];
+const CORE = ['supervisor', 'bus', 'pty', 'status', 'sessions', 'notify'];
 
 test('ten commands at once start one Muster, in a private home', async ({ rig }) => {
   const results = await Promise.all(Array.from({ length: 10 }, () => rig.muster('ls', '--json')));

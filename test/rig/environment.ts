@@ -8,6 +8,14 @@ import { CACHED_TOOLS, CLI, SYSTEM_FOLDERS } from './paths.ts';
 
 const AGENT_PROGRAMS = new Set(BUILT_IN.flatMap(({ command }) => command));
 
+/** No test may keep the machine awake or show on its desktop. On Linux, a rig has no D-Bus to show it on. */
+const STAND_INS = {
+  'systemd-inhibit': 'exec cat',
+  caffeinate: 'exec cat',
+  osascript: 'exit',
+  'terminal-notifier': 'exit',
+};
+
 export function quote(word: string) {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
@@ -29,6 +37,9 @@ export function createEnvironment(root: string): Record<string, string> {
   writeFileSync(join(bin, 'muster'), `#!/bin/sh\nexec ${quote(process.execPath)} ${quote(CLI)} "$@"\n`, {
     mode: 0o755,
   });
+
+  for (const [name, script] of Object.entries(STAND_INS))
+    writeFileSync(join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 
   const system = SYSTEM_FOLDERS.map((folder, index) => withoutAgents(folder, join(root, `system${index}`)));
   const path = [bin, CACHED_TOOLS, ...system].filter((folder) => existsSync(folder)).join(':');

@@ -12,17 +12,23 @@ import { CACHE, CACHED_TOOLS, SYSTEM_FOLDERS } from '../rig/paths.ts';
 const TOOLS = {
   'nats-server': 'nats-server',
   curl: 'curl',
+  fish: 'fish',
   git: 'git',
   htop: 'htop',
   less: 'less',
   ps: 'procps',
   tmux: 'tmux',
   vim: 'vim',
+  zsh: 'zsh',
   ...(process.platform === 'linux' && {
+    'dbus-daemon': 'dbus-daemon',
+    'dbus-send': 'dbus-bin',
+    dunst: 'dunst',
     ip: 'iproute2',
     setpriv: 'util-linux',
     'systemd-analyze': 'systemd',
     unshare: 'util-linux',
+    Xvfb: 'xvfb',
   }),
 };
 

@@ -1,4 +1,5 @@
 /** Tells an attached user that another agent needs them, without drawing on the program's screen. */
+import { headline, type TerminalNotice } from '@muster/protocol/alerts';
 import type { Session } from '@muster/protocol/sessions';
 import { byUrgency } from '@muster/protocol/states';
 import { printable } from '@muster/protocol/text';
@@ -17,11 +18,24 @@ export function titleAlert([first, ...others]: readonly Session[]): string {
 }
 
 /**
- * A desktop notification in the form that this terminal knows. It names no command, which could hold a secret.
- * A terminal that cannot be told apart, as through tmux or SSH, also gets a bell.
+ * The notify service's message in the form that this terminal knows, without the sessions in `except`. A terminal
+ * that cannot be told apart, as through tmux or SSH, also gets a bell.
  */
-export function notification({ name, state }: Session, env: NodeJS.ProcessEnv): string {
-  const body = printable(`${name} needs you (${state})`).replaceAll(';', ',');
+export function notification(
+  { alerts, reminder }: TerminalNotice,
+  except: readonly (string | undefined)[],
+  env: NodeJS.ProcessEnv,
+): string {
+  // Over SSH, the desktop that shows it is not the one that the user sits at.
+  const news = alerts.filter(
+    ({ session, onDesktop }) => !except.includes(session ?? '') && (!onDesktop || env.SSH_CONNECTION),
+  );
+  if (news.length === 0) return '';
+  const { title, body: text } = headline(news, reminder);
+  const body = printable([title, text.replaceAll('\n', ' · ')].filter(Boolean).join(': ')).replaceAll(
+    ';',
+    ',',
+  );
   const terminal = `${env.TERM} ${env.TERM_PROGRAM}`;
   if (/kitty/.test(terminal)) return osc(99, `;Muster: ${body}`);
   if (/ghostty|WezTerm|foot|rxvt/.test(terminal)) return osc(777, `notify;Muster;${body}`);

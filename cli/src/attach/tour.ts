@@ -1,8 +1,10 @@
-import type { Bus } from '@muster/bus/client';
+import type { Bus, Stop } from '@muster/bus/client';
 import type { ViewWatch } from '@muster/bus/views';
+import type { TerminalNotice } from '@muster/protocol/alerts';
 import type { Ending } from '@muster/protocol/attach';
 import { messageOf } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
+import { noticeSubject } from '@muster/protocol/subjects';
 import { launchSession } from '../launch-session.ts';
 import { notification, titleAlert, waiting } from './alerts.ts';
 import { wake } from './revive.ts';
@@ -24,8 +26,7 @@ export class Tour {
   readonly #own = process.env.MUSTER_SESSION;
   /** For each shell opened with `t`, the session to go back to when it ends. */
   readonly #openedFrom = new Map<string, Session>();
-  /** For each session that needs the user, since when. */
-  #announced: Map<string, string> | undefined;
+  #stopNotices: Stop | undefined;
   #roster: Promise<ViewWatch<'sessions'>> | undefined;
   #sessions: ReadonlyMap<string, Session> = new Map();
   #previous: Session | undefined;
@@ -40,6 +41,9 @@ export class Tour {
   ) {}
 
   async run(first: Session): Promise<Finish> {
+    this.#stopNotices = this.bus.subscribe(noticeSubject(this.bus.machine), (message) =>
+      this.#onNotice(message.json()),
+    );
     for (let session = first, isNew = true; ;) {
       if (!this.watch) session = await wake(this.bus, session);
       const ending = await this.#show(session, isNew);
@@ -61,6 +65,7 @@ export class Tour {
 
   async close(): Promise<void> {
     this.#visit = undefined;
+    this.#stopNotices?.();
     (await this.#roster)?.stop();
   }
 
@@ -126,32 +131,24 @@ export class Tour {
     this.#roster ??= import('@muster/bus/views').then(({ watchView }) => {
       const roster = watchView(this.bus, 'sessions', (id, session) => this.#onChange(id, session));
       this.#sessions = roster.records;
-      void roster.ready.then(() => this.#announce((this.#announced ??= this.#waits())));
       return roster;
     });
-    if (this.#announced) this.#announce(this.#announced);
+    this.#updateTitle();
   }
 
   #onChange(id: string, session: Session | undefined): void {
     // A terminal that was lost with its host cannot say so itself.
     if (id === this.#visit?.session.id && (session?.pid ?? null) === null) this.#visit.reconnect();
     this.#switcher?.draw();
-    if (this.#announced) this.#announce(this.#announced);
+    this.#updateTitle();
   }
 
-  #waits(): Map<string, string> {
-    return new Map(waiting(this.#sessions.values(), []).map(({ id, since }) => [id, since]));
+  #updateTitle(): void {
+    this.#visit?.alert(titleAlert(waiting(this.#sessions.values(), [this.#visit.session.id, this.#own])));
   }
 
-  /** Each wait is notified once. Those that began before the user attached show only in the title. */
-  #announce(before: Map<string, string>): void {
-    if (!this.#visit) return;
-    const others = waiting(this.#sessions.values(), [this.#visit.session.id, this.#own]);
-    this.#visit.alert(titleAlert(others));
-    for (const session of others) {
-      if (before.get(session.id) !== session.since)
-        this.tty.display.signal(notification(session, process.env));
-    }
-    this.#announced = this.#waits();
+  #onNotice(notice: TerminalNotice): void {
+    if (this.#visit)
+      this.tty.display.signal(notification(notice, [this.#visit.session.id, this.#own], process.env));
   }
 }

@@ -5,6 +5,7 @@ import type { Session } from '@muster/protocol/sessions';
 import { until } from '@muster/system/until';
 import { Link } from './link.ts';
 import { Outbox } from './outbox.ts';
+import { Presence } from './presence.ts';
 import type { Tty } from './tty.ts';
 
 /** As much as a host keeps. */
@@ -30,6 +31,7 @@ export interface VisitOptions {
 export class Visit {
   readonly #options: VisitOptions;
   readonly #outbox = new Outbox();
+  readonly #presence: Presence;
   #link: Link | undefined;
   #hasLeft = false;
   #wasShown = false;
@@ -43,6 +45,7 @@ export class Visit {
     options: VisitOptions,
   ) {
     this.#options = options;
+    this.#presence = new Presence(options.bus, session.id);
     this.#isWriter = !options.watch;
   }
 
@@ -74,6 +77,7 @@ export class Visit {
     clearTimeout(this.#notice?.timer);
     if (this.#link) this.#outbox.send(this.#link, { all: true });
     this.#link?.close();
+    this.#presence.leave();
   }
 
   /** Makes sure that the terminal is still there. */
@@ -189,6 +193,7 @@ export class Visit {
     if (kind === 'keys' && this.#notice) this.notify(undefined);
     this.#outbox.add(kind, data);
     this.#send();
+    this.#presence.input(kind, data);
   }
 
   #send(): void {

@@ -4,13 +4,20 @@ import { agentChecks } from './agents.ts';
 import { type Check, failed, type Outcome } from './check.ts';
 import { githubChecks } from './github.ts';
 import { machineChecks } from './machine.ts';
+import { notifyChecks } from './notify.ts';
 import { serviceChecks } from './services.ts';
 
 export interface Finding extends Outcome {
   check: string;
 }
 
-const CHECKS: Record<string, Check> = { ...machineChecks, ...serviceChecks, ...agentChecks, ...githubChecks };
+const CHECKS: Record<string, Check> = {
+  ...machineChecks,
+  ...serviceChecks,
+  ...agentChecks,
+  ...notifyChecks,
+  ...githubChecks,
+};
 
 export async function examine(cli: Cli): Promise<Finding[]> {
   // A first start fetches nats-server and makes the home. If it fails, the checks that need it say so.

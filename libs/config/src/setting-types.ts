@@ -75,3 +75,32 @@ export const apiUrl = kind<string>('an https address, or an http one on this mac
     ? text.replace(/\/+$/, '')
     : undefined,
 );
+
+/** The words of a list with commas between them, in lower case. */
+export function listIn(text: string): string[] {
+  return text
+    .split(',')
+    .map((item) => item.trim().toLowerCase())
+    .filter(Boolean);
+}
+
+export const someOf = (choices: readonly string[]): Kind<string> =>
+  kind(`all, none, or some of ${choices.join(', ')}`, (text) => {
+    const chosen = listIn(text.replace(/\s+/g, ','));
+    const known = chosen.length === 1 ? ['all', 'none', ...choices] : choices;
+    return chosen.every((item) => known.includes(item)) ? chosen.join(',') || 'none' : undefined;
+  });
+
+export const line = kind<string>('one line of text, or empty', (text) =>
+  /\p{Cc}/u.test(text) ? undefined : text,
+);
+
+export const webAddress = kind<string>('an http or https address, or empty', (text) =>
+  text === '' || (/^https?:\/\/\S+$/i.test(text) && URL.canParse(text)) ? text : undefined,
+);
+
+export const hours = kind<string>('two times of day such as 22:00-08:00, or empty', (text) => {
+  const times = text.split(/\s*[-–]\s*/).map((time) => time.padStart(5, '0'));
+  const valid = new Set(times.filter((time) => /^([01]\d|2[0-3]):[0-5]\d$/.test(time)));
+  return text && (times.length === 2 && valid.size === 2 ? times.join('-') : undefined);
+});

@@ -29,6 +29,12 @@ interface Worded {
   body: string;
 }
 
+/** One message for the attached terminals. `onDesktop` says that this machine's desktop shows the alert too. */
+export interface TerminalNotice {
+  reminder: boolean;
+  alerts: (Worded & { session: string | null; onDesktop: boolean })[];
+}
+
 /** One title and text for one alert or a burst of them. */
 export function headline(alerts: readonly Worded[], reminder = false): { title: string; body: string } {
   const [first] = alerts;

@@ -1,9 +1,18 @@
 /** The supervisor's services. Each is the bundle of that name in a build. */
-export const SERVICES = ['pty', 'status', 'sessions', 'git', 'workspaces', 'github', 'telegram'] as const;
+export const SERVICES = [
+  'pty',
+  'status',
+  'sessions',
+  'notify',
+  'git',
+  'workspaces',
+  'github',
+  'telegram',
+] as const;
 
 export type ServiceName = (typeof SERVICES)[number] | 'supervisor';
 
-const ALWAYS_RUNNING: readonly ServiceName[] = ['pty', 'status', 'sessions'];
+const ALWAYS_RUNNING: readonly ServiceName[] = ['pty', 'status', 'sessions', 'notify'];
 
 /** The others start on their first request, or at once when they have standing work. */
 export function startsOnDemand(name: string): boolean {

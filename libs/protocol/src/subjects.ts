@@ -41,5 +41,10 @@ export function hookSubject(machine: string, session: string): string {
   return bytesSubject(machine, `hook.${session}`);
 }
 
+/** What attached viewers should tell the user, as a `TerminalNotice`. */
+export function noticeSubject(machine: string): string {
+  return bytesSubject(machine, 'notices');
+}
+
 /** The JetStream stream that keeps recent events. */
 export const EVENT_STREAM = 'events';

@@ -34,3 +34,8 @@ export function revealed(line: string): string {
     (hidden) => `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}⟩`,
   );
 }
+
+/** Text for a place that reads `<` and `&` as markup, outside any attribute. */
+export function escapeMarkup(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}

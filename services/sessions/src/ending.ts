@@ -44,6 +44,11 @@ export async function endProgram(
 /** A paused session is no longer expected back. */
 export async function kill(context: Context, roster: Roster, { id }: Session): Promise<Session> {
   await endProgram(context, roster, roster.find(id));
+  // Whoever ends a turn on purpose need not be told that it was cut short.
+  if (roster.find(id).needsYou) {
+    await context.bus.call('status.seen', { id }, { repeatable: true });
+    await roster.when(id, ({ needsYou }) => !needsYou, FORCE_MS);
+  }
   if (roster.find(id).state !== 'paused') return roster.find(id);
   await context.bus.call('status.halt', { id, state: 'exited' }, { repeatable: true });
   return (await roster.when(id, ({ state }) => state === 'exited', FORCE_MS)) ?? roster.find(id);

@@ -12,6 +12,7 @@ import { shellOf } from '@muster/system/login';
 import { copiesFolder } from './conversation/files.ts';
 import type { Env } from './environment.ts';
 import type { SessionRecord } from './record.ts';
+import { withShellIntegration } from './shell-integration.ts';
 
 export interface Plan extends LaunchPlan {
   /** The program as it is stored: with the agent's exact id, and none of what is meant for one start only. */
@@ -63,8 +64,8 @@ export async function planProgram(
 ): Promise<Plan> {
   if (program.kind === 'agent') return planAgent(context, program, cwd, env, opening);
 
-  const command =
-    program.kind === 'command' ? program.command : [context.settings()['sessions.shell'] || shellOf(env)];
+  const settings = context.settings();
+  const command = program.kind === 'command' ? program.command : [settings['sessions.shell'] || shellOf(env)];
   const [name = ''] = command;
   if (!which(name, env.PATH, cwd)) {
     const quoted = /\s/.test(name) ? ' For a whole command line, use `muster run -- sh -c "…"`.' : '';
@@ -73,5 +74,9 @@ export async function planProgram(
       `"${name}" is not a program on PATH.${quoted || ' Check the name, or give its path.'}`,
     );
   }
-  return { command, env: {}, program, label: basename(name), talk: {} };
+  const scripts = join(context.build.folder, 'hooks', 'shell');
+  const plan = settings['notify.shell-integration']
+    ? withShellIntegration(command, scripts, env)
+    : { command, env: {} };
+  return { ...plan, program, label: basename(name), talk: {} };
 }

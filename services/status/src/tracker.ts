@@ -21,6 +21,7 @@ import { readHook } from '@muster/verdict/read-reports';
 import type { Checkpoint } from './checkpoint.ts';
 import { HeldHooks } from './held-hooks.ts';
 import type { Recipient } from './intake.ts';
+import { noticesAfter } from './notices.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { Spooled } from './spool.ts';
 
@@ -49,6 +50,8 @@ export class Tracker implements Recipient {
   #mode: 'catching-up' | 'live' | 'stopped' = 'catching-up';
   #time: number;
   #revision = -1;
+  /** The last report that was looked at for notices. */
+  #reportSeq: number;
   #watched = false;
   #hadForeground = false;
   #timer: { at: number; handle: NodeJS.Timeout } | undefined;
@@ -64,6 +67,8 @@ export class Tracker implements Recipient {
     this.launched = checkpoint.launched;
     this.#agent = checkpoint.agent;
     this.#result = checkpoint.result;
+    // After a restart, those that the screen still holds may have been passed on already.
+    this.#reportSeq = checkpoint.known ? Infinity : 0;
     this.#known = this.#told = checkpoint.known ?? begin(Date.now(), checkpoint.conversation);
     this.#time = this.#known.current.since;
     this.#status = this.#describe();
@@ -108,6 +113,11 @@ export class Tracker implements Recipient {
     if (frame.revision < this.#revision) return;
     this.#revision = frame.revision;
     this.signal({ type: 'frame', frame });
+    const reports = noticesAfter(this.#reportSeq, frame.reports);
+    this.#reportSeq = frame.reports.at(-1)?.seq ?? 0;
+    const { bus } = this.shared.context;
+    if (reports.length > 0)
+      bus.call('notify.reports', { id: this.id, reports }).catch((error) => bus.report(error));
   }
 
   terminal({ exit, viewers, foreground }: Terminal): void {
