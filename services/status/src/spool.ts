@@ -10,7 +10,7 @@ export interface Spooled {
   time: number;
 }
 
-/** The folder where a session's hooks leave what they could not post, as `<agent>.<unique>.json`. */
+/** The folder where a session's hooks leave their payloads, as `<agent>.<unique>.json`. */
 export class Spool {
   #taking: Promise<void> = Promise.resolve();
   #stop: Stop | undefined;
@@ -26,13 +26,20 @@ export class Spool {
   open(): Promise<void> {
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      const watcher = watch(this.folder, () => void this.drain()).on('error', this.report);
+      const watcher = watch(this.folder, (_, name) => name?.startsWith('.') || void this.drain()).on(
+        'error',
+        this.report,
+      );
       this.#stop = () => watcher.close();
     } catch (error) {
-      // As when the system has no watches left. The files are still read at the next start.
+      // As when the system has no watches left. The files are then read with each frame.
       this.report(error);
     }
     return this.drain();
+  }
+
+  get watched(): boolean {
+    return this.#stop !== undefined;
   }
 
   drain(): Promise<void> {
@@ -47,7 +54,9 @@ export class Spool {
     const names = namesIn(this.folder).filter((name) => /^[^.].*\.json$/.test(name));
     if (names.length === 0) return;
     // The hook script deletes old files too.
-    const hooks = names.sort().flatMap((name) => ifPresent(() => this.#read(name)) ?? []);
+    // Files written within a tick of the clock have the same time, and go by the pid in their names.
+    names.sort((a, b) => parseInt(a.split('.')[1] ?? '') - parseInt(b.split('.')[1] ?? ''));
+    const hooks = names.flatMap((name) => ifPresent(() => this.#read(name)) ?? []);
     await this.take(hooks.sort((a, b) => a.time - b.time));
     for (const name of names) rmSync(join(this.folder, name), { force: true, recursive: true });
   }

@@ -143,7 +143,7 @@ export class Tracker implements Recipient {
   async hook(agent: string, body: Buffer): Promise<boolean> {
     const conversation = this.#known.conversation?.id;
     const taken = this.#hook({ agent, body, time: Date.now() });
-    // The one answer that waits: if this is not saved, the hook must spool it.
+    // The one answer that waits: until this is saved, its spool file must stay.
     if (this.#known.conversation?.id !== conversation) await this.save();
     return taken;
   }
@@ -165,8 +165,12 @@ export class Tracker implements Recipient {
   }
 
   async spooled(hooks: Spooled[]): Promise<void> {
-    for (const hook of hooks) this.#hook(hook);
-    await this.save();
+    if (this.#mode === 'live') {
+      await Promise.all(hooks.map(({ agent, body }) => this.hook(agent, body)));
+    } else {
+      for (const hook of hooks) this.#hook(hook);
+      await this.save();
+    }
   }
 
   report(report: StatusReport): void {

@@ -87,7 +87,7 @@ export class Trackers {
     return this.#byToken.get(token);
   }
 
-  /** A session that is known is being resumed. Its new token shuts out the hooks of the earlier process. */
+  /** A session that is known is being resumed. Its new token shuts out the reports of the earlier process. */
   async track({ id, name, agent }: Input<'status.track'>): Promise<Output<'status.track'>> {
     await this.#followed.get(id)?.spool.drain();
     const earlier = this.#followed.get(id)?.tracker;
@@ -107,6 +107,7 @@ export class Trackers {
   }
 
   async halt({ id, state }: Input<'status.halt'>): Promise<Output<'status.halt'>> {
+    await this.#followed.get(id)?.spool.drain();
     const tracker = this.get(id);
     tracker.signal({ type: 'halt', state });
     tracker.goLive();
@@ -127,6 +128,7 @@ export class Trackers {
   async look(tracker: Tracker): Promise<Frame> {
     const options = { repeatable: true, timeoutMs: CATCH_UP_MS };
     const frame = await this.context.bus.call('terminal.frame', { id: tracker.id }, options);
+    await this.#followed.get(tracker.id)?.spool.drain();
     tracker.frame(frame);
     tracker.goLive();
     return frame;
@@ -160,8 +162,10 @@ export class Trackers {
   #frame(subject: string, parse: () => Frame): void {
     const id = subject.slice(subject.lastIndexOf('.') + 1);
     this.context.metrics.add('frames_total');
+    const { tracker, spool } = this.#followed.get(id) ?? {};
+    if (spool && !spool.watched) void spool.drain();
     try {
-      this.#followed.get(id)?.tracker.frame(parse());
+      tracker?.frame(parse());
     } catch (error) {
       this.context.log.warn('A frame could not be read', { session: id, kind: (error as Error).name });
     }

@@ -16,13 +16,10 @@ export const measure: Row = async (rig) => {
   const env = { ...rig.env, ...session, MUSTER_HOOKS: rig.home.path('builds/current/hooks') };
   const hook = () => timed(() => execFileSync('/bin/sh', ['-c', COMMAND], { env, input: PAYLOAD }));
 
-  const curl = () => timed(() => execFileSync('curl', ['-q', '--version'], { env }));
-
   const compare = async (what: string) => {
-    const samples = await inTurns(40, [hook, () => timeNode(rig, '-e', '0'), curl]);
-    const [muster = 0, value = 0, floor = 0] = samples.map(median);
-    const note = `starting curl alone takes ${(floor / value).toFixed(2)}×`;
-    return { what, unit: 'ms', muster, peer: { name: 'node -e 0', value }, note };
+    const samples = await inTurns(40, [hook, () => timeNode(rig, '-e', '0')]);
+    const [muster = 0, value = 0] = samples.map(median);
+    return { what, unit: 'ms', muster, peer: { name: 'node -e 0', value } };
   };
 
   const up = await compare('a hook');
