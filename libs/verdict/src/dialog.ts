@@ -5,6 +5,8 @@ import { type Facts, inTurn, isDialog, merged } from './words.ts';
 
 /** A dialog that still shows this long after Enter or Esc is the next one, with the same words. */
 const ANSWER_MS = 1000;
+/** The same, for an agent that has drawn nothing since the key, and may just be short of CPU. */
+const STALLED_MS = 4000;
 /** Of dialogs that hooks have announced. The oldest goes. */
 const MAX_ASKS = 8;
 
@@ -92,7 +94,9 @@ function isNext(
     const completed = open.shown[fact]?.endsWith('…') && now.startsWith(before);
     return now && before && now !== before && !cut && !completed;
   });
-  return (differs && !redrawn) || (answeredAt(senses) > openedAt && due(answeredAt(senses) + ANSWER_MS));
+  const answered = answeredAt(senses);
+  const patience = (last.frame ?? 0) > answered ? ANSWER_MS : STALLED_MS;
+  return (differs && !redrawn) || (answered > openedAt && due(answered + patience));
 }
 
 function answeredAt({ last }: Senses): number {
