@@ -40,7 +40,7 @@ test('a sentence becomes a merged pull request, with Claude Code mending a red b
     ),
   });
   expect(await rig.ok('ci', 'status', name)).toMatch(/1 failed, 1 passed\n✗ CI \/ test .*\n✓ CI \/ lint$/);
-  expect(await rig.ok('workspace', 'list')).toContain('#1 ✗ needs you');
+  expect(await rig.ok('workspace', 'list')).toMatch(/ waiting .* #1 ✗ needs you/);
   expect(await rig.muster('pr', 'merge', name)).toMatchObject({
     exitCode: 3,
     stderr: expect.stringContaining('checks have failed'),
@@ -83,6 +83,10 @@ test('a sentence becomes a merged pull request, with Claude Code mending a red b
   expect(await scene.git(remote.folder, 'log', '--format=%s', 'main')).toBe(
     'Wait for the cookie (#1)\nAdd README.md',
   );
+  expect(await rig.muster('pr', 'create', name)).toMatchObject({ exitCode: 3, stdout: '' });
+  expect(await rig.json('workspace', 'list')).toMatchObject([
+    { phase: 'done', github: { pull: { state: 'merged' } } },
+  ]);
   await rig.ok('clean', '--yes');
   expect(existsSync(path)).toBe(false);
   expect(await scene.git(rig.cwd, 'branch', '--list', branch)).toBe('');

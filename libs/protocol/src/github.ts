@@ -136,8 +136,11 @@ export const githubOperations = {
   'github.create': {
     summary: "Push a workspace's branch and open a pull request for it",
     input: OfWorkspace.extend({
-      title: Argument.trim().min(1).max(256).optional(),
-      body: Argument.max(65_536).optional(),
+      title: Argument.trim()
+        .min(1, 'must not be empty')
+        .max(256, 'must be at most 256 characters')
+        .optional(),
+      body: Argument.max(65_536, 'must be at most 65,536 characters').optional(),
       base: Branch.optional(),
       draft: z.boolean().default(false),
     }),

@@ -55,9 +55,11 @@ async function reach(parts: Parts, request: Request): Promise<Looked> {
   return looked;
 }
 
-async function reachPull(parts: Parts, request: Request): Promise<Looked & { pull: Pull }> {
+async function reachOpenPull(parts: Parts, request: Request): Promise<Looked & { pull: Pull }> {
   const { workspace, watch } = await reach(parts, request);
-  if (watch.pull) return { workspace, watch, pull: watch.pull };
+  const { pull } = watch;
+  if (pull?.state === 'open') return { workspace, watch, pull };
+  if (pull) throw new MusterError('refused', `#${pull.number} is already ${pull.state}.`);
   throw new MusterError(
     'not-found',
     `${workspace.name} has no pull request. Open one with \`muster pr create\`.`,
@@ -124,6 +126,11 @@ export function handlers(parts: Parts): Handlers<'github'> {
 
     async 'github.create'(request) {
       const { workspace, watch } = await reach(parts, request);
+      if (watch.pull?.state === 'merged' && watch.pull.headOid === workspace.head)
+        throw new MusterError(
+          'refused',
+          `#${watch.pull.number} has merged this commit already. Commit more, or run \`muster clean\`.`,
+        );
       await push(bus, workspace, watch.target.branch, request.env);
       const existing = watch.pull?.state === 'open' ? watch.pull : undefined;
       const { number, url } = existing ?? (await openPull(bus, watch.target, workspace, request));
@@ -136,21 +143,21 @@ export function handlers(parts: Parts): Handlers<'github'> {
     },
 
     async 'github.merge'({ method = settings()['github.merge-method'], anyway, ...request }) {
-      const { workspace, watch, pull } = await reachPull(parts, request);
+      const { workspace, watch, pull } = await reachOpenPull(parts, request);
       await mergePull(watch.target, workspace, pull, { method, anyway });
       await catchUp(watch);
       return { ...pull, state: 'merged' };
     },
 
     async 'github.logs'(request) {
-      const { watch, pull } = await reachPull(parts, request);
+      const { watch, pull } = await reachOpenPull(parts, request);
       const logs = await failureLogs(watch.target.host.client, pull);
       markSeen(watch);
       return logs;
     },
 
     async 'github.rerun'(request) {
-      const { watch, pull } = await reachPull(parts, request);
+      const { watch, pull } = await reachOpenPull(parts, request);
       const checks = await rerunFailures(watch.target.host.client, pull);
       markSeen(watch);
       await catchUp(watch);
@@ -158,7 +165,7 @@ export function handlers(parts: Parts): Handlers<'github'> {
     },
 
     async 'github.fix'(request) {
-      const { workspace, watch, pull } = await reachPull(parts, request);
+      const { workspace, watch, pull } = await reachOpenPull(parts, request);
       const logs = await failureLogs(watch.target.host.client, pull);
       const sent = await handOff(bus, await agentOf(bus, workspace, request.session), fixPrompt(pull, logs));
       markSeen(watch);
@@ -166,7 +173,7 @@ export function handlers(parts: Parts): Handlers<'github'> {
     },
 
     async 'github.address'(request) {
-      const { workspace, watch, pull } = await reachPull(parts, request);
+      const { workspace, watch, pull } = await reachOpenPull(parts, request);
       const threads = await fetchOpenThreads(watch.target.host.client, watch.reading?.summary.id ?? '');
       if (threads.length === 0)
         throw new MusterError('refused', `#${pull.number} has no open review comment.`);

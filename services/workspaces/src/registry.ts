@@ -31,6 +31,7 @@ export class Registry extends EventEmitter<Changes> {
   private readonly published = new Map<string, Workspace>();
   private readonly members = new Map<string, { session: Session; folder: string; workspace?: string }>();
   private sessions?: ViewWatch<'sessions'>;
+  private pulls?: ViewWatch<'pulls'>;
   private view?: ViewPublisher<'workspaces'>;
 
   constructor(private readonly context: Context) {
@@ -51,11 +52,12 @@ export class Registry extends EventEmitter<Changes> {
     for (const record of this.workspaces.all()) this.recordChanged(undefined, record);
     this.view = new ViewPublisher(bus, 'workspaces', this.published);
     this.sessions = watchView(bus, 'sessions', (id, session) => this.sessionChanged(id, session));
+    this.pulls = watchView(bus, 'pulls', (id) => this.publish(id));
     await this.stand();
   }
 
   async close(): Promise<void> {
-    for (const part of [this.sessions, this.view]) part?.stop();
+    for (const part of [this.sessions, this.pulls, this.view]) part?.stop();
     await Promise.all([this.projects.settled(), this.workspaces.settled()]);
   }
 
@@ -169,7 +171,12 @@ export class Registry extends EventEmitter<Changes> {
   private publish(id: string): void {
     const [record, previous] = [this.workspaces.get(id), this.published.get(id)?.phase];
     if (!record) return void (this.published.delete(id) && this.view?.delete(id));
-    const workspace = describe(record, this.projectOf(record), this.sessionsOf(id));
+    const workspace = describe(
+      record,
+      this.projectOf(record),
+      this.sessionsOf(id),
+      this.pulls?.records.get(id),
+    );
     this.published.set(id, workspace);
     this.view?.set(id, workspace);
     const { name, path, branch, phase } = workspace;

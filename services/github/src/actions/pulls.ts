@@ -48,7 +48,6 @@ export async function openPull(
 
 function obstacleToMerge(pull: Pull, { head, pushed }: WorkspaceDetail, anyway: boolean): string | undefined {
   const override = 'or pass --anyway.';
-  if (pull.state !== 'open') return `it is already ${pull.state}.`;
   if (pull.draft) return 'it is a draft. Mark it as ready on GitHub.';
   if (pull.conflicts) return `it conflicts with ${pull.base}. Resolve that and push.`;
   if (anyway) return undefined;
