@@ -73,6 +73,16 @@ describe('paging', () => {
   });
 });
 
+test("the remote called upstream wins over a fork's parent", async () => {
+  const middle = github.repository('team/app', { parent: app });
+  const fork = github.repository('me/app', { parent: middle });
+  for (const base of [middle, app]) github.open(base, 'work', fork);
+  const watch = watchOf('work', 'me/app');
+  watch.target.upstream = 'acme/app';
+  await read(watch);
+  expect(watch.pull.repository).toBe('acme/app');
+});
+
 describe('partial errors', () => {
   test('a repository that vanishes, or was never there, costs the others nothing', async () => {
     github.open(app, 'fine').check('test');

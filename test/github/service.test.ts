@@ -142,8 +142,11 @@ test('a push is never forced, and a hook that refuses it is named', async () => 
   expect(pull.headRefOid).toBe(pushed);
 });
 
-test("a fork's pull request goes to its parent, whose runs alone have logs and reruns", async () => {
-  const fork = await scene.hosted('me/app', { prefix: 'git@github.com:', parent: app });
+test('a fork under an SSH alias sends its pull request to its parent, whose runs alone have logs and reruns', async () => {
+  // ssh finds its configuration by the account, and not by HOME.
+  const config = rig.write(join(rig.root, 'ssh-config'), 'Host personal\n  HostName github.com\n');
+  rig.program('ssh', `PATH=\${PATH#*${rig.root}/bin:} exec ssh -F ${config} "$@"`);
+  const fork = await scene.hosted('me/app', { prefix: 'git@personal:', parent: app });
   const folder = join(rig.root, 'fork');
   await scene.git(rig.root, 'clone', '-q', fork.url, folder);
   const { pull } = await withPull('forked', folder);

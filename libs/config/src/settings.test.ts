@@ -72,3 +72,14 @@ test('durations have units, and seconds without one', () => {
   ]);
   expect(['', '-1s', '5 parsecs', 's'].map(toMilliseconds)).toEqual([NaN, NaN, NaN, NaN]);
 });
+
+test('the address that a token goes to is encrypted, or on this machine', () => {
+  const { read } = SETTINGS['github.api-url'];
+  expect(['https://proxy.example/gh/', 'http://127.0.0.1:8080'].map(read)).toEqual([
+    'https://proxy.example/gh',
+    'http://127.0.0.1:8080',
+  ]);
+  expect(['http://proxy.example', 'http://localhost.example', 'https://a@b', ''].filter(read)).toEqual([]);
+  expect(SETTINGS['github.hosts'].read('Git.Example.com, b:8443')).toBe('git.example.com,b:8443');
+  expect(SETTINGS['github.hosts'].read('https://git.example.com')).toBeUndefined();
+});
