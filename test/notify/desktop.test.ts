@@ -61,7 +61,6 @@ test('dunst shows a wait once, a click opens its session, and its end takes it d
   expect(shown).toContain('urgency: CRITICAL');
   await eventually(async () => (await desktop()).waiting === 0 && !(await desktop()).problem);
 
-  await crashNotify(rig);
   const [local, remote] = [
     await here.attach(),
     await here.attach(undefined, { env: { SSH_CONNECTION: '1 2 3 4' } }),

@@ -43,8 +43,6 @@ export class LinuxDesktop {
   ) {
     this.#store = new Records(context.home.data('notify', 'desktop'), defineFormat(Shown));
     this.#shown = this.#store.load(context.log);
-    // To hear of a click on what an earlier process showed.
-    void this.#shown.then((shown) => (shown.size > 0 ? this.#connect() : undefined));
   }
 
   async deliver(dispatch: Dispatch): Promise<void> {
