@@ -15,6 +15,7 @@ import { reviewOperations } from './review.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
+import { taskEvents, taskOperations, taskViews } from './tasks.ts';
 import { telegramEvents, telegramOperations } from './telegram.ts';
 import { terminalOperations, terminalViews } from './terminal.ts';
 import { workspaceEvents, workspaceOperations, workspaceViews } from './workspaces.ts';
@@ -33,6 +34,7 @@ export const operations = {
   ...sessionOperations,
   ...statusOperations,
   ...supervisorOperations,
+  ...taskOperations,
   ...telegramOperations,
   ...terminalOperations,
   ...workspaceOperations,
@@ -47,6 +49,7 @@ export const events = {
   ...sessionEvents,
   ...statusEvents,
   ...supervisorEvents,
+  ...taskEvents,
   ...telegramEvents,
   ...workspaceEvents,
 };
@@ -57,6 +60,7 @@ export const views = {
   ...notifyViews,
   ...sessionViews,
   ...statusViews,
+  ...taskViews,
   ...terminalViews,
   ...workspaceViews,
 };
