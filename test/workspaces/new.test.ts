@@ -1,5 +1,5 @@
 /** `muster new`, and the records of workspaces and projects, on real repositories. */
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { Checkout } from '../rig/checkout.ts';
@@ -75,6 +75,30 @@ test('a remote that wants a password is never answered, and work starts from wha
   const viewer = rig.viewer(['new', 'Work offline', '--no-agent'], { cwd: app.path, env, cols: 200 });
   await viewer.waitFor('Could not fetch from origin');
   await viewer.waitFor('is on feat/work-offline');
+});
+
+test('a hook that leaves a program running does not hold new up', async () => {
+  const app = Checkout.create(rig, 'hooked');
+  rig.write(join(app.path, '.git/hooks/post-checkout'), '#!/bin/sh\nsleep 1000 &\n', 0o755);
+  expect((await app.workspace('Index tags')).branch).toBe('feat/index-tags');
+});
+
+test('work outlives its base and its folder, and a base that was mistyped is an error', async () => {
+  const app = Checkout.create(rig, 'stacked');
+  app.git('branch', 'below');
+  const { id, tree } = await app.workspace('Above', { base: 'below' });
+  tree.commit({ 'b.txt': 'b\n' });
+  app.git('branch', '-d', 'below');
+  const found = await call('workspaces.find', { workspace: id, fresh: true });
+  expect(found).toMatchObject({ base: 'main', commits: 1 });
+  expect(await tree.muster('workspace', 'diff', '--base', 'mian')).toMatchObject({ exitCode: 1 });
+
+  rmSync(tree.path, { recursive: true });
+  const reopen = () => call('workspaces.archive', { workspace: id, archived: false });
+  await expect(reopen()).rejects.toThrow('git worktree prune');
+  app.git('worktree', 'prune');
+  await reopen();
+  expect(read(tree.path, 'b.txt')).toBe('b\n');
 });
 
 test.for(['with space é', '[a]', '-dash'])('a repository, a file and a branch named %s work', async (odd) => {

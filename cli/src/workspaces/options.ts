@@ -48,8 +48,7 @@ export function findWorkspace(bus: Bus, typed: string | undefined, fresh = false
   return bus.call('workspaces.find', { workspace: reference(typed), prefix: true, fresh }, READ);
 }
 
-/** Where to ask git. A checkout need not be a workspace for that. */
-export async function gitPlace(
+async function usualPlace(
   bus: Bus,
   typed: string | undefined,
 ): Promise<{ path: string; base?: string | null }> {
@@ -61,4 +60,18 @@ export async function gitPlace(
     bus.call('workspaces.list', {}, READ),
   ]);
   return { path, base: all.find((each) => each.path === checkout?.root)?.base };
+}
+
+/** Where to ask git, and with which base. A checkout need not be a workspace for that. */
+export async function gitPlace(
+  bus: Bus,
+  typed: string | undefined,
+  chosen?: string,
+): ReturnType<typeof usualPlace> {
+  const place = await usualPlace(bus, typed);
+  if (chosen === undefined) return place;
+  // Git's service takes the default base in place of one that is gone, which would hide a slip.
+  const found = (await bus.call('git.summary', { path: place.path, base: chosen }, READ)).base;
+  if (found && `/${chosen}`.endsWith(`/${found}`)) return { ...place, base: chosen };
+  throw new MusterError('not-found', `There is no branch "${chosen}". \`git branch --all\` lists them.`);
 }

@@ -102,7 +102,7 @@ export const Holdings = z.object({
 });
 export type Holdings = z.infer<typeof Holdings>;
 
-/** `path` is any folder in a checkout. Without a `base`, it is the remote's default branch. */
+/** `path` is any folder in a checkout. Without a `base`, it is the remote's default branch, as it is when reading with one that is gone. */
 const Place = z.object({ path: Folder, base: Branch.nullish() });
 
 export const gitEvents = {

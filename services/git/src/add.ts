@@ -162,6 +162,12 @@ export async function restoreWorktree(repository: Repository, request: Input<'gi
   if (existsSync(root))
     throw new MusterError('refused', `Something else is at ${root} now. Move it away, then try again.`);
   const [refs, worktrees] = await Promise.all([readRefs(main), listWorktrees(repository)]);
+  if (worktrees.some((worktree) => worktree.root === root)) {
+    throw new MusterError(
+      'refused',
+      `${root} is gone, but git still lists it. If it was moved, move it back; if not, run \`git worktree prune\`.`,
+    );
+  }
   const kept =
     request.head && (await ask(main, ['rev-parse', '--verify', '--quiet', `${request.head}^{commit}`]));
   const found = branch === null ? undefined : chooseBranch(branch, refs, worktrees);

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import type { Holdings } from '@muster/protocol/git';
 import { ifPresent, namesIn } from '@muster/system/files';
 import { isWithin } from '@muster/system/paths';
-import { baseOf, readRefs } from './refs.ts';
+import { livingBase, readRefs } from './refs.ts';
 import { listWorktrees, type Repository } from './repository.ts';
 import { ask, attempt, entries, git, lines } from './run.ts';
 import { withScratch } from './scratch.ts';
@@ -131,7 +131,7 @@ export async function readHoldings(
     readRefs(root),
     listWorktrees(repository),
   ]);
-  const base = baseOf(refs, wanted.base);
+  const base = livingBase(refs, wanted.base);
   const tips = base?.tips ?? [];
   const [hidden, stranded, beyondBase, beyondMerged] = await Promise.all([
     hiddenEdits(repository, tracked),

@@ -3,7 +3,7 @@ import type { Input, Output } from '@muster/protocol/catalog';
 import type { Commit, GitStatus, GitSummary } from '@muster/protocol/git';
 import { readDiff } from './diff.ts';
 import type { Known } from './known.ts';
-import { baseOf, pushRemote, readRefs, type Refs, remoteRef } from './refs.ts';
+import { livingBase, pushRemote, readRefs, type Refs, remoteRef } from './refs.ts';
 import { ask, entries, git } from './run.ts';
 
 const MAX_LISTED_FILES = 10_000;
@@ -16,7 +16,7 @@ const refsOf = (known: Known): Promise<Refs> => known.recall('refs', () => readR
 function forkPoint(known: Known, wanted: BaseName): Promise<string | null> {
   return known.recall(`fork ${wanted}`, async () => {
     const [{ head, branch }, refs] = await Promise.all([known.status, refsOf(known)]);
-    const base = baseOf(refs, wanted);
+    const base = livingBase(refs, wanted);
     if (!head || !base?.oid) return head;
     const tips = branch === base.name ? [base.oid] : base.tips;
     return tips.includes(head) ? head : ask(known.repository.root, ['merge-base', head, ...tips]);
@@ -77,7 +77,7 @@ export function summary(known: Known, base: BaseName): Promise<GitSummary> {
     return {
       branch,
       head,
-      base: baseOf(refs, base)?.name ?? null,
+      base: livingBase(refs, base)?.name ?? null,
       remote,
       remotes: refs.remotes,
       pushed: (remote && branch && refs.oids.get(remoteRef(remote.name, branch))) ?? null,

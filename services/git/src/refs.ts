@@ -80,3 +80,8 @@ export function baseOf(refs: Refs, wanted: string | null | undefined): Base | un
   );
   return { name, remote, oid: tips[0], tips };
 }
+
+/** A branch outlives its base when that is merged and deleted, and is then measured against the default one. */
+export function livingBase(refs: Refs, wanted: string | null | undefined): Base | undefined {
+  return [baseOf(refs, wanted), baseOf(refs, null)].find((base) => base?.oid);
+}

@@ -30,6 +30,7 @@ export interface Outcome {
 const slots = Semaphore.makeUnsafe(8);
 /** Only for hangs: a checkout with large files can take minutes. */
 const TIMEOUT_MS = 10 * 60_000;
+const LINGER_MS = 1000;
 const MAX_OUTPUT = 256 << 20;
 
 /** A caller inside a git hook has these set, and they would aim every command at its repository. */
@@ -74,6 +75,11 @@ async function spawn(cwd: string, args: string[], options: Options): Promise<Out
     late = true;
     if (child.pid) process.kill(-child.pid, 'SIGTERM');
   }, timeoutMs);
+  child.once('exit', () => {
+    clearTimeout(timer);
+    // A hook can leave a program running that holds this open.
+    setTimeout(() => child.stderr?.destroy(), LINGER_MS).unref();
+  });
   const result = await child.finally(() => clearTimeout(timer));
   if (isErrno(result.cause, 'ENOENT'))
     throw new MusterError('not-found', 'git is not on PATH. Install it, then run `muster down`.');

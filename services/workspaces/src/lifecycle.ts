@@ -18,12 +18,14 @@ import type { Scope } from './registry.ts';
 /** Sessions that resume together must not each make the worktree. */
 const reopenings = new Turns();
 
+const isGone = ({ kind, path }: WorkspaceRecord): boolean => kind === 'worktree' && !existsSync(path);
+
 function reopen(scope: Scope, id: string): Promise<Workspace> {
   const { bus, registry } = scope;
   return reopenings.take(id, async () => {
     const record = registry.find(id);
     const { path: root, git, cleaned } = record;
-    if (cleaned) {
+    if (cleaned || isGone(record)) {
       const from = { path: registry.projectOf(record).path, base: registry.baseOf(record) };
       await bus.call('git.restore', { ...from, root, branch: git.branch, head: git.head }, WRITE);
     }
@@ -94,7 +96,7 @@ export async function enter(
   const { registry } = scope;
   const folder = canonical(cwd);
   const found = registry.holding(folder);
-  if (found?.cleaned && restore && !existsSync(found.path)) await reopen(scope, found.id);
+  if (restore && found && isGone(found)) await reopen(scope, found.id);
 
   const record = registry.holding(folder);
   const project = record

@@ -25,10 +25,10 @@ export default defineCommand({
   },
   async run({ args, flags }, { connect }) {
     const bus = await connect();
-    const place = await gitPlace(bus, args.workspace);
+    const place = await gitPlace(bus, args.workspace, flags.base);
     const request = {
       ...place,
-      base: flags.base ?? place.base,
+
       uncommitted: flags.uncommitted,
       patch: !flags.stat,
     };

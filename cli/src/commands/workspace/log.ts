@@ -23,8 +23,8 @@ export default defineCommand({
   },
   async run({ args, flags }, { connect }) {
     const bus = await connect();
-    const place = await gitPlace(bus, args.workspace);
-    const request = { ...place, base: flags.base ?? place.base, count: flags.count, all: flags.all };
+    const place = await gitPlace(bus, args.workspace, flags.base);
+    const request = { ...place, count: flags.count, all: flags.all };
     const commits = await bus.call('git.log', request, READ);
     if (flags.json) return printJson(commits);
     if (commits.length === 0) return note('No commits of its own yet.');

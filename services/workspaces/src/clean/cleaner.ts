@@ -46,7 +46,10 @@ export class Cleaner {
     const plan = async (path: string): Promise<CleanPlan> => {
       const named = workspace !== undefined;
       if (!existsSync(path))
-        return this.unreadable(path, 'Its folder is gone. `git worktree prune` forgets it.');
+        return this.unreadable(
+          path,
+          'Its folder is gone. `git worktree prune` and `muster workspace remove` forget it.',
+        );
       try {
         return (await this.examine(await this.target(path, named, env), occupantsOf(path))).plan;
       } catch (error) {
