@@ -11,6 +11,8 @@ const SESSIONS = Number(process.env.MUSTER_TEST_SESSIONS ?? 60);
 const AT_ONCE = 10;
 /** A heap grows and shrinks by this much on its own. A leaked emulator costs 2 MB a session. */
 const SLACK_KB = 40_000;
+/** What the host holds once it has collected grows only by compiled code. */
+const HEAP_SLACK_BYTES = 8e6;
 
 test(
   `after ${SESSIONS} sessions, descriptors, processes, files and memory are back where they were`,
@@ -46,12 +48,15 @@ test(
       sockets: readdirSync(rig.home.path('run')).length,
       terminals: readdirSync(rig.home.data('pty')).length,
     });
+    const heap = async (): Promise<number> => (await rig.json('debug', 'pty')).memory.heapUsed;
 
+    const freshHeap = await heap();
     const idle = processesIn(rig.root).length;
     await churn(2 * AT_ONCE);
     await eventually(() => counts().processes <= idle && counts().terminals === 0);
     const before = { counts: counts(), memory: memory() };
     await churn(SESSIONS);
+    await eventually(async () => (await heap()) < freshHeap + HEAP_SLACK_BYTES);
 
     const grown = (now: Record<string, number>, then: Record<string, number>, slack = 0) =>
       Object.keys(now).filter((name) => now[name]! > then[name]! + slack);
