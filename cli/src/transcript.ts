@@ -4,10 +4,8 @@ import type { Cursor, Turn } from '@muster/protocol/conversation';
 import { printableLines } from '@muster/protocol/text';
 import { flushOutput, print, printJson, toJson } from './output/print.ts';
 import { style } from './output/style.ts';
+import { insist, roundUntil } from './sending.ts';
 
-/** A call that waits is made again after this long, so a service that restarts loses nothing. */
-const ROUND_MS = 5000;
-const CALL = { repeatable: true, timeoutMs: 60_000 };
 const TONES = { user: 'cyan', assistant: 'green', tool: 'dim' } as const;
 
 interface Reading {
@@ -20,12 +18,13 @@ async function* pagesOf(
   bus: Bus,
   { session, last, follow }: Reading,
 ): AsyncGenerator<Output<'sessions.transcript'>> {
-  for (let after: Cursor | null = null, waitMs = 0; ; waitMs = follow ? ROUND_MS : 0) {
-    const page: Output<'sessions.transcript'> = await bus.call(
-      'sessions.transcript',
-      { session, after, last, waitMs },
-      CALL,
-    );
+  for (let after: Cursor | null = null, waitMs = 0; ; waitMs = follow ? roundUntil(Infinity) : 0) {
+    const page: Output<'sessions.transcript'> = await insist(bus, 'sessions.transcript', {
+      session,
+      after,
+      last,
+      waitMs,
+    });
     yield page;
     if (!page.more && !(follow && page.running)) return;
     [session, after, last] = [page.id, page.cursor, undefined];

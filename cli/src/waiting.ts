@@ -5,14 +5,12 @@ import { MusterError } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
 import { hasEnded, STATES } from '@muster/protocol/states';
 import { frameSubject } from '@muster/protocol/subjects';
+import { insist, roundUntil } from './sending.ts';
 
 export const GOALS = [...STATES, 'needs-you', 'reply'] as const;
 export type Goal = (typeof GOALS)[number];
 export type Condition = { goals: Goal[]; since?: string | undefined } | { text: string };
 export type Arrived = Session & { reply?: Reply };
-
-/** A call that waits is made again after this long, so a service that restarts loses nothing. */
-const ROUND_MS = 5000;
 
 /** One session's wait, which ends one way or the other. */
 interface Waiter {
@@ -66,10 +64,10 @@ function replyWaiter(
   let latest: Session | undefined = target;
   const ask = async (): Promise<void> => {
     while (latest) {
-      const request = { session: target.id, since, waitMs: ROUND_MS };
-      const { reply } = await bus.call('sessions.reply', request, { repeatable: true, timeoutMs: 60_000 });
+      const request = { session: target.id, since, waitMs: roundUntil(Infinity) };
+      const { reply } = await insist(bus, 'sessions.reply', request);
       if (reply)
-        return ending.arrive({ ...(await bus.call('sessions.find', { session: target.id })), reply });
+        return ending.arrive({ ...(await insist(bus, 'sessions.find', { session: target.id })), reply });
     }
   };
   ask().catch((error: unknown) =>

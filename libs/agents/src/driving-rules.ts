@@ -19,6 +19,8 @@ export const DrivingRules = z.strictObject({
   shellMode: Pattern.optional(),
   /** The keys that stop a turn. */
   interrupt: Keys.min(1).default(['escape']),
+  /** On a resume it shows its input box before the conversation, and a prompt typed then would go to another. */
+  restoresLate: z.boolean().default(false),
   /** The prompt that makes it go on after a failed turn. */
   continue: z.string().min(1).max(1000).default('continue'),
 

@@ -30,8 +30,12 @@ export const SessionRecord = z.object({
   launchedIn: z.string().optional(),
   /** Whether it may have had a turn there. If not, nothing is lost by beginning anew. */
   prompted: z.boolean().optional(),
+  /** After a resume: the letters that the screen shows once the conversation is loaded. */
+  restoring: z.object({ words: z.array(z.string()), until: z.number() }).optional(),
   /** The agent's last title for its work. */
   topic: z.string().optional(),
+  /** The start of the conversation's first prompt, which stands in the history where there is no title. */
+  opening: z.string().optional(),
   /** What the first `counted` bytes of its transcript add up to. */
   tally: z
     .object({ usage: Usage, last: z.object({ key: z.string().optional(), request: Tokens }).optional() })

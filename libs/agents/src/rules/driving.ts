@@ -18,6 +18,7 @@ export const DRIVING = {
     numberKeys: true,
   },
   gemini: {
+    restoresLate: true,
     enterDelayMs: 100,
     allow: ['^Allow once'],
     other: ['^Enter a custom value'],
@@ -25,6 +26,7 @@ export const DRIVING = {
   },
   opencode: {
     interrupt: ['escape', 'escape'],
+    restoresLate: true,
     enterDelayMs: 0,
     other: ['^Type your own answer'],
     numberKeys: true,

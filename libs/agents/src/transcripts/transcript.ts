@@ -73,9 +73,9 @@ export class Transcript {
     );
   }
 
-  async firstPrompt(): Promise<string | undefined> {
+  async firstPrompt(test: (text: string) => boolean = () => true): Promise<string | undefined> {
     for await (const entries of this.read(start())) {
-      const prompt = turnsOf(entries).find(({ role }) => role === 'user');
+      const prompt = turnsOf(entries).find(({ role, text }) => role === 'user' && test(text));
       if (prompt) return prompt.text;
     }
     return undefined;

@@ -1,15 +1,15 @@
 import { type FSWatcher, watch } from 'node:fs';
-import { withoutPrompt } from '@muster/agents/once';
 import { FORMATS } from '@muster/agents/transcripts/formats';
 import { count } from '@muster/agents/transcripts/tally';
 import type { Transcript } from '@muster/agents/transcripts/transcript';
 import type { Context } from '@muster/bus/context';
 import { hasEnded, type State } from '@muster/protocol/states';
 import { until } from '@muster/system/until';
+import { isCommand } from '../driving/text.ts';
 import type { SessionRecord } from '../record.ts';
 import type { Roster } from '../roster.ts';
 import { transcriptOf } from './files.ts';
-import { movedTo, notesFrom } from './notes.ts';
+import { movedTo, notesFrom, openedWith } from './notes.ts';
 
 /** How far a transcript can trail the verdict. */
 export const TRAIL_MS = 10_000;
@@ -97,6 +97,7 @@ export class Follower {
   async #read(): Promise<void> {
     const record = this.roster.record(this.id);
     const transcript = record && (await this.#open(record));
+    if (record && transcript && !record.opening) await this.#noteFirstPrompt(record, transcript);
     if (record && transcript) await this.#count(record, transcript);
     if (!this.#isRunning()) this.#unwatch();
     // A turn's tokens can be counted again, so they are written only when it is over.
@@ -122,20 +123,16 @@ export class Follower {
   async #count({ conversation, counted = 0, tally }: SessionRecord, transcript: Transcript): Promise<void> {
     const position = { offset: counted, recent: [] };
     if (await transcript.lost(position)) [position.offset, tally] = [0, undefined];
-    if (!tally?.usage.tokens.output) await this.#dropPromptArgument(transcript);
     for await (const entries of transcript.read(position)) tally = entries.reduce(count, tally);
     if (!this.#isIn(conversation?.id) || position.offset === counted) return;
     this.#unsaved = true;
     this.roster.amend(this.id, { tally, counted: position.offset });
   }
 
-  /** Only the agent knows which of the user's arguments is a prompt, and a resume must not give that again. */
-  async #dropPromptArgument(transcript: Transcript): Promise<void> {
-    const { program } = this.roster.record(this.id) ?? {};
-    if (program?.kind !== 'agent' || program.args.length === 0) return;
-    const prompt = await transcript.firstPrompt();
-    const args = prompt ? withoutPrompt(program.args, prompt) : program.args;
-    if (args.length < program.args.length) this.#keep({ program: { ...program, args } });
+  async #noteFirstPrompt({ conversation }: SessionRecord, transcript: Transcript): Promise<void> {
+    const prompt = await transcript.firstPrompt((text) => !isCommand(text));
+    const record = this.roster.record(this.id);
+    if (prompt && record && this.#isIn(conversation?.id)) this.#keep(openedWith(record, prompt));
   }
 
   #keep(change: Partial<SessionRecord>): void {

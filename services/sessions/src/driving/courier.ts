@@ -3,6 +3,7 @@ import { isMusterError, messageOf } from '@muster/protocol/errors';
 import { STARTUP_MS } from '@muster/protocol/prompts';
 import type { Session } from '@muster/protocol/sessions';
 import { printable } from '@muster/protocol/text';
+import { restoringUntil } from '../resume/restoring.ts';
 import type { Roster } from '../roster.ts';
 import type { Entry, Prompts } from './prompts.ts';
 import {
@@ -100,6 +101,8 @@ export class Courier {
     const habits = (current.habits ??= habitsOf(context, look.status.agent));
     const scene = { entry, habits, look, hostPid: session.hostPid, now: Date.now() };
     if (entry.state === 'queued') {
+      const until = restoringUntil(roster.record(this.session)?.restoring, look, scene.now);
+      if (until) return this.#take({ ...STARTING, onState: false, until }, entry, queue);
       const newest = queue.reduce((latest, { created }) => (created > latest ? created : latest), '');
       const step = beforePaste(scene, newest);
       if (step.do !== 'paste') return this.#take(step, entry, queue);

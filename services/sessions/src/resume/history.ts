@@ -18,7 +18,7 @@ type Dismissed = z.infer<typeof Dismissed>;
 const latestFirst = (a: { ended: string }, b: { ended: string }): number => b.ended.localeCompare(a.ended);
 
 function summarise(record: SessionRecord, state: PastSession['state'], ended: string): PastSession {
-  const { id, name, program, label, topic = null, conversation, cwd, created } = record;
+  const { id, name, program, label, opening = null, topic = opening, conversation, cwd, created } = record;
   const agent = program.kind === 'agent' ? program.agent : null;
   const talk = { topic, conversation: conversation?.id ?? null, usage: usageOf(record) };
   return { id, name, agent, program: label, state, ...talk, cwd, created, ended };

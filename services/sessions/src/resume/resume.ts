@@ -19,6 +19,7 @@ import { listed, start, track } from '../start.ts';
 import { restoreFolder, surroundingsOf } from '../workspace.ts';
 import { type Choice, chooseConversation } from './choose.ts';
 import type { History } from './history.ts';
+import { lastWordsOf } from './restoring.ts';
 
 type Request = Input<'sessions.resume'>;
 type Resumed = Output<'sessions.resume'>;
@@ -60,6 +61,8 @@ async function choose(
 /** The record for a program that starts again. What was counted stays if its conversation does. */
 function renewed(record: SessionRecord, { talk }: Plan, choice: Choice): SessionRecord {
   const { transcripts, launchedIn, prompted } = talk;
+  // The user may leave the picker with no choice.
+  if (choice.kind === 'unknown') return { ...record, transcripts, launchedIn };
   const conversation =
     choice.kind === 'exact' ? { id: choice.id, transcript: choice.transcript } : talk.conversation;
   const stays = choice.kind === 'exact' && choice.id === record.conversation?.id;
@@ -147,7 +150,12 @@ export class Resumer {
     };
     const plan = await planProgram(context, record.program, record.cwd, env, opening);
     const next = { ...renewed(conversations.latest(found), plan, choice), size: request.size ?? record.size };
-    const pid = await this.#start(next, plan, env);
+    const isLate = choice.kind === 'exact' && manifest?.driving.restoresLate;
+    const pid = await this.#start(
+      { ...next, restoring: isLate ? await lastWordsOf(next) : undefined },
+      plan,
+      env,
+    );
     const session = await listed(
       roster,
       next,
