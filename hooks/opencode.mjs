@@ -48,6 +48,16 @@ const awaitDecision = (client, event) => {
   child.stdin?.on('error', () => child.kill()).end(JSON.stringify(event));
 };
 
+/**
+ * Whether a conversation is the one on the screen: not a subagent's, nor that of an OpenCode that a tool started.
+ * @type {(client: any, id: string) => Promise<boolean>}
+ */
+const isShown = async (client, id) => {
+  if (process.env.MUSTER_NESTED === process.env.MUSTER_SESSION) return false;
+  const { data } = await client.session.get({ path: { id } }).catch(() => ({}));
+  return Boolean(data) && !data.parentID;
+};
+
 export const Muster = async ({ client }) => {
   if (!process.env.MUSTER_SESSION) return {};
   const copy = scribe(process.env.MUSTER_TRANSCRIPTS, client);
@@ -60,10 +70,13 @@ export const Muster = async ({ client }) => {
     'experimental.chat.system.transform': async (_input, { system }) => {
       if (process.env.MUSTER_BRIEF) system.push(process.env.MUSTER_BRIEF);
     },
+    'shell.env': async (_input, { env }) => {
+      env.MUSTER_NESTED = process.env.MUSTER_SESSION;
+    },
     'chat.params': async ({ model }) => copy.model(model),
     'chat.message': async (input, output) => {
       await copy.prompt(input, output);
-      send({ hook: 'chat.message', input });
+      send({ hook: 'chat.message', input, shown: await isShown(client, input.sessionID) });
     },
     'tool.execute.before': async (input, output) => {
       copy.call(input, output);

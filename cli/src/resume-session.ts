@@ -1,7 +1,5 @@
 import type { Bus } from '@muster/bus/client';
 import type { Output, Request } from '@muster/protocol/catalog';
-import type { Session } from '@muster/protocol/sessions';
-import { KILL_TIMEOUT_MS } from './kill-session.ts';
 import { terminalSize } from './launch-session.ts';
 
 export type Resumed = Output<'sessions.resume'>;
@@ -20,8 +18,4 @@ export function describeResumed({ name, kind, resumed, note: why }: Resumed): st
   if (resumed === 'picker') return `${name} shows its list of conversations, since ${why}. Choose one there.`;
   if (resumed === 'exact') return `${name} is back in its conversation.`;
   return kind === 'agent' ? `${name} has started with a new conversation.` : `${name} has started again.`;
-}
-
-export function pauseSession(bus: Bus, session: string): Promise<Session> {
-  return bus.call('sessions.pause', { session }, { timeoutMs: KILL_TIMEOUT_MS, repeatable: true });
 }

@@ -10,9 +10,19 @@ import { test } from '../rig/test.ts';
 /** `forget` begins a new conversation in the same process. */
 const AGENTS = {
   claude: { forget: '/clear', model: 'claude-sonnet-4-5' },
-  codex: { forget: '/new', model: 'mock-other' },
+  codex: {
+    forget: '/new',
+    model: 'mock-other',
+    windows: [{ minutes: 300, usedPercent: 12.5, resetsAt: '2100-01-01T00:00:00.000Z' }],
+  },
   gemini: { forget: '/clear', model: 'gemini-2.5-pro' },
   opencode: { forget: '/new', model: 'mock-model', flag: 'mock/mock-model' },
+};
+
+const LIMITS = {
+  'x-codex-primary-used-percent': '12.5',
+  'x-codex-primary-window-minutes': '300',
+  'x-codex-primary-reset-at': '4102444800',
 };
 
 /** Claude Code files /clear under the conversation that it begins. */
@@ -22,9 +32,10 @@ test.for(Object.keys(AGENTS))(
   '%s is read, and after kill -9 of every process comes back in its last conversation, as it was launched',
   { timeout: 180_000 },
   async (name, { rig, agent }) => {
-    const { forget, model: modelName, flag = modelName } = AGENTS[name];
+    const { forget, model: modelName, flag = modelName, windows = [] } = AGENTS[name];
     const model = await agent(name);
     const folder = rig.cwd;
+    model.headers = LIMITS;
     model.script({ say: 'About apples.' });
     const start = new Date().toISOString();
     await rig.launch(name, 'Tell of apples', '--name', 'a', '--mode', 'edit', '--', '--model', flag);
@@ -33,7 +44,7 @@ test.for(Object.keys(AGENTS))(
       'a',
       ({ conversation, usage }) => conversation && usage?.contextTokens,
     );
-    expect(first.usage).toMatchObject({ model: modelName, tokens: { output: 40 } });
+    expect(first.usage).toMatchObject({ model: modelName, tokens: { output: 40 }, windows });
 
     await submit(rig, 'a', forget);
     await expect.poll(() => rig.ok('read', 'a'), { timeout: PATIENCE_MS }).not.toContain('About apples.');

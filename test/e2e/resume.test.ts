@@ -23,7 +23,7 @@ describe('after every process is gone', () => {
       '--mode',
       'plan',
       '--env',
-      'KEPT=1',
+      'TITLE=Fix the login',
       '--',
       '--model',
       'opus',
@@ -33,14 +33,7 @@ describe('after every process is gone', () => {
       standIn(rig, 'cleared', 'First prompt', ...flags),
       standIn(rig, 'unprompted'),
       standIn(rig, 'busy', '--', '--verbose', 'A prompt among its own arguments'),
-      rig.launch(
-        '--name',
-        'command',
-        '--',
-        'sh',
-        '-c',
-        'echo ran >>runs; printf "\\033]2;My title\\007up"; cat',
-      ),
+      rig.launch('--name', 'command', '--', 'sh', '-c', 'echo ran >>runs; echo up; cat'),
       rig.launch('--name', 'shell'),
     ]);
     await cleared.turn('A', 'First prompt', 'First reply');
@@ -58,7 +51,13 @@ describe('after every process is gone', () => {
     const listed = Object.fromEntries((await rig.json('ls')).map((session) => [session.name, session]));
     const paused = { state: 'paused', pid: null, needsYou: false };
     expect(listed).toMatchObject({
-      cleared: { ...paused, lastState: 'done', conversation: { id: 'B' }, usage: { contextTokens: 10_000 } },
+      cleared: {
+        ...paused,
+        lastState: 'done',
+        topic: 'Fix the login',
+        conversation: { id: 'B' },
+        usage: { contextTokens: 10_000 },
+      },
       unprompted: { ...paused, lastState: 'idle' },
       busy: { ...paused, lastState: 'working', needsYou: true },
       command: paused,
@@ -109,7 +108,7 @@ describe('after every process is gone', () => {
   test('it keeps its folder, model, mode and --env, and not its first prompt', async () => {
     const { cwd, args, env } = await cleared.launched();
     expect([cwd, ...args.slice(2)]).toEqual([folder, '--permission-mode', 'plan', '--model', 'opus']);
-    expect(env).toMatchObject({ KEPT: '1', RESUMER: '1' });
+    expect(env).toMatchObject({ TITLE: 'Fix the login', RESUMER: '1' });
     expect(env.CLAUDE_CONFIG_DIR).toBeUndefined();
   });
 

@@ -7,7 +7,7 @@ import type { Rig } from './rig.ts';
 
 /** It notes how it was started, and shows an input box with what is typed. */
 const PROGRAM = `{ pwd; printf '%s\\n' "$@"; } >"$HOME/$MUSTER_SESSION.args"; env >"$HOME/$MUSTER_SESSION.env"
-printf '%s\\n' "started as $$" '${claudeScreen([]).join("' '")}'; printf '\\033[3A\\033[2C'; exec cat >/dev/null`;
+printf '\\033]2;%s\\007' "$TITLE"; printf '%s\\n' "started as $$" '${claudeScreen([]).join("' '")}'; printf '\\033[3A\\033[2C'; exec cat >/dev/null`;
 
 const stamp = () => new Date().toISOString();
 

@@ -1,7 +1,7 @@
 import { defineCommand } from '../command.ts';
+import { KILL_TIMEOUT_MS } from '../kill-session.ts';
 import { json, session } from '../options.ts';
 import { note, printJson } from '../output/print.ts';
-import { pauseSession } from '../resume-session.ts';
 
 export default defineCommand({
   summary: 'End a finished agent to free its memory, until it is needed again',
@@ -16,7 +16,8 @@ export default defineCommand({
   args: { session },
   flags: { json },
   async run({ args, flags }, { connect }) {
-    const paused = await pauseSession(await connect(), args.session);
+    const bus = await connect();
+    const paused = await bus.call('sessions.pause', args, { timeoutMs: KILL_TIMEOUT_MS, repeatable: true });
     return flags.json ? printJson(paused) : note(`${paused.name} is paused.`);
   },
 });

@@ -27,11 +27,6 @@ export function tokensOf(usage: Usage | null): string {
   return total > 0 ? compact(total) : '';
 }
 
-export function usageFacts(usage: Usage | null): string[] {
-  const [context, tokens] = [contextOf(usage), tokensOf(usage)];
-  return [modelOf(usage), context && `context ${context}`, tokens && `${tokens} tokens`].filter(Boolean);
-}
-
 function windowOf({ minutes, usedPercent, resetsAt }: UsageWindow, now: number): string {
   const length = age(new Date(now).toISOString(), now + minutes * 60_000);
   const reset = resetsAt ? ` (resets in ${age(new Date(now).toISOString(), Date.parse(resetsAt))})` : '';

@@ -20,6 +20,8 @@ export class MockModel {
   readonly requests: Asked[] = [];
   /** The whole body of the latest of them, with the system prompt. */
   lastBody = '';
+  /** Sent with each reply, as a subscription's limits are. */
+  headers: Record<string, string> = {};
   readonly faults: string[] = [];
 
   private steps: Step[] = [];
@@ -112,7 +114,7 @@ export class MockModel {
     const unknown = calls.find(({ name }) => !asked.tools.includes(name));
     if (unknown) throw new Error(`the agent does not offer ${unknown.name}, only ${asked.tools.join(', ')}`);
 
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+    response.writeHead(200, { ...this.headers, 'content-type': 'text/event-stream' }).flushHeaders();
     const send: Send = (data, event) =>
       response.write(`${event ? `event: ${event}\n` : ''}data: ${textOf(data)}\n\n`);
     const finish = dialect.stream(send, id, 'say' in step ? step.say : 'hold' in step ? step.hold : '');

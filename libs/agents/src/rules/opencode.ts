@@ -56,6 +56,12 @@ export const opencodeRules = StatusRules.parse({
   ],
   topic: r`^OC \| (?<topic>.+)`,
   hooks: [
+    {
+      id: 'shown-prompt',
+      when: { hook: r`^chat\.message$`, shown: '^true$' },
+      state: 'working',
+      conversation: 'switch',
+    },
     { id: 'prompt', when: { hook: r`^chat\.message$` }, state: 'working', conversation: 'prompt' },
     {
       id: 'busy',
