@@ -34,10 +34,13 @@ function readEntries(path: string): { manifests: Manifest[]; mistakes: Mistake[]
   }
 }
 
+let builtIn: Manifest[] | undefined;
+
 /** Never throws, and takes a few milliseconds: load it afresh for each use, and edits apply at once. */
 export function loadRegistry(path: string): Registry {
   const { manifests, mistakes } = readEntries(path);
-  const all = [...BUILT_IN.map((input) => Manifest.parse(input)), ...manifests];
+  builtIn ??= BUILT_IN.map((input) => Manifest.parse(input));
+  const all = [...builtIn, ...manifests];
   return {
     manifests: [...new Map(all.map((manifest) => [manifest.id, manifest])).values()],
     problems: mistakes.map(({ agent, line, reason }) => ({
