@@ -75,5 +75,8 @@ test.for([
     await rig.ok('continue', id);
     await rig.waitForText(id, 'Deployed.');
     expect(last().prompts).toContain('continue');
+    await rig.waitForState(id, 'done');
+    await rig.ok('send', id, '/clear');
+    await rig.waitForState(id, 'idle');
   },
 );

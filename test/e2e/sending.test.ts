@@ -100,6 +100,18 @@ describe.concurrent('a prompt', () => {
     expect(agent).toMatchObject({ prompts: ['Start here'], choices: ['Trust this folder? Yes'] });
   });
 
+  test('is typed again when a late trust dialog takes its paste', async () => {
+    const agent = new Scribe(rig, 'late-trust');
+    agent.onPaste = () => {
+      Object.assign(agent, { draft: '', onPaste: () => {} }).open('trust');
+    };
+    await agent.launch('scribe', 'Start here');
+    await rig.waitForState(agent.id, 'question');
+    await rig.ok('answer', agent.id, '2');
+    await agent.until(() => agent.prompts.length > 0);
+    expect(agent).toMatchObject({ prompts: ['Start here'], keys: ['paste', '2', 'paste', '\r'] });
+  });
+
   test("neither sends nor overwrites the user's draft, and takes a dim suggestion for nothing", async () => {
     const agent = await scribe({ draft: 'my own thought', suggestion: 'Try "run the tests"' });
     const prompt = await rig.json('send', agent.id, 'Mine');

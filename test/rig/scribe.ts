@@ -21,7 +21,7 @@ status.startupMs = 0
 status.prompt = '^>(?<draft>.*)\z'
 status.screen = [
   { id = "asks", state = "permission", match = '^Allow (?<command>.+)\?$' },
-  { id = "trust", state = "question", match = '^(?<question>Trust this folder\?)' },
+  { id = "trust", state = "question", during = ["starting", "question"], match = '^(?<question>Trust this folder\?)' },
   { id = "busy", state = "working", match = '^Thinking' },
   { id = "failed", state = "error", match = '^Error: (?<message>.+)' },
   { id = "finished", state = "done", match = '^Finished' },

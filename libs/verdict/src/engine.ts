@@ -12,6 +12,8 @@ import { type Case, type Decision, weigh, withoutStale } from './weigh.ts';
 import { inTurn, isDialog } from './words.ts';
 
 export const QUIET_MS = 5 * 60_000;
+/** What is typed this soon after the input box first shows is a prompt that was waiting for it. */
+const EAGER_MS = 3000;
 
 export type Signal =
   | { type: 'frame'; frame: Frame }
@@ -211,7 +213,8 @@ function decide(rules: StatusRules, known: Knowledge, now: number): Knowledge {
 
 /** Nobody has used the agent yet, so a dialog that opens now is a late one of its start-up. */
 function isUntouched({ current, times, senses: { last } }: Knowledge): boolean {
-  return current.state === 'idle' && (times.turn ?? last.typed ?? last.command ?? last.submit) === undefined;
+  const typed = last.typed !== undefined && last.typed > (times.ready ?? 0) + EAGER_MS;
+  return current.state === 'idle' && !typed && (times.turn ?? last.command ?? last.submit) === undefined;
 }
 
 function timesAfter(known: Knowledge, { state, source }: Decision, now: number): Knowledge['times'] {

@@ -97,3 +97,12 @@ test('after a crash, text that was never written is queued again, and text in do
   expect(afterPaste(scene({ writes: 0 }), progress)).toEqual({ do: 'requeue' });
   expect(afterPaste(scene({ writes: 0, hostPid: 2 }), progress)).toMatchObject({ state: 'failed' });
 });
+
+test('text that a start-up dialog took or wiped is typed again, but not text that may have begun a turn', () => {
+  const progress = { since: 0, enters: 0, sawDialog: true };
+  const shown = { ...progress, shownAt: 10 };
+  expect(afterPaste(scene({ writes: 2 }), progress)).toEqual({ do: 'requeue' });
+  expect(afterPaste(scene({ writes: 2, entered: time(20) }), shown)).toEqual({ do: 'requeue' });
+  expect(afterPaste(scene({ writes: 3, state: 'done' }), shown)).toMatchObject({ state: 'failed' });
+  expect(afterPaste(scene({ writes: 3, entered: time(20) }), { ...shown, enters: 1 }).do).toBe('wait');
+});

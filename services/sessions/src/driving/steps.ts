@@ -120,16 +120,17 @@ export function afterPaste(scene: Scene, progress: Progress): Step {
   const inBox = match === 'same' || (untouched && (match === 'part' || (match === 'other' && patient)));
   if (entry.entered && hasStarted(scene, progress, inBox)) return { do: 'end', state: 'started' };
   if (inBox) return emptying(scene, progress) ?? busy(look) ?? pressEnter(scene, progress);
-  if (entry.entered) return awaitTurn(scene, progress);
+  const forestalled = progress.sawDialog && progress.shownAt !== undefined && progress.enters === 0;
+  if (entry.entered && !forestalled) return awaitTurn(scene, progress);
 
-  if (look.draft === null || (!look.draft && !progress.shownAt && progress.sawDialog))
-    return (
-      busy(look) ??
-      (look.draft === null ? giveUp(scene, progress, 'its input box went away') : swallowed(scene, progress))
-    );
+  if (look.draft === null) return busy(look) ?? giveUp(scene, progress, 'its input box went away');
+  // Text that did show is lost when a start-up dialog restarts the agent, which is then idle with no turn behind it.
+  if (!look.draft && progress.sawDialog && (!progress.shownAt || look.status.state === 'idle'))
+    return busy(look) ?? swallowed(scene, progress);
   if (!patient) return { do: 'wait', until: progress.since + WAIT.draft };
   if (alone && !look.draft)
     return busy(look) ?? giveUp(scene, progress, 'the text never showed in its input box');
+  if (alone) return failed('its input box shows other text, so Enter was not pressed');
   return failed('someone else typed there before Enter was pressed, and may have sent or changed it');
 }
 

@@ -47,3 +47,7 @@ test.for([
 ])('the draft %j is %s', ([draft, expected]) => {
   expect(compareDraft(draft, 'Fix the login test', PLAIN)).toBe(expected);
 });
+
+test('a slash command is still recognised with the hint that follows it', () => {
+  expect(compareDraft('/clear  [name]', '/clear', PLAIN)).toBe('part');
+});

@@ -68,7 +68,9 @@ export function compareDraft(
 ): 'same' | 'part' | 'longer' | 'other' {
   const parts = withPattern(folded, (regex) => draft.replace(/\s+/g, ' ').split(regex)).map(lettersOf);
   const letters = lettersOf(text);
-  if (parts.join('').length > letters.length) return 'longer';
+  const shown = parts.join('');
+  // A command is followed by a hint at its arguments.
+  if (shown.length > letters.length) return isCommand(text) && shown.startsWith(letters) ? 'part' : 'longer';
   if (!parts.every((part) => letters.includes(part))) return 'other';
   return letters.endsWith(parts.at(-1) ?? '') ? 'same' : 'part';
 }
