@@ -30,7 +30,10 @@ test('the demo says what it is, plays five agents, takes an answer and leaves no
     );
   await expect.poll(states, PATIENTLY).toMatchObject({ migrate: 'permission', cache: 'question' });
   expect(Object.keys(await states())).toHaveLength(5);
-  await muster('keys', 'migrate', 'enter');
+  viewer.type('/migrate\ra');
+  await viewer.waitFor('y allow once');
+  viewer.type('y');
+  await viewer.waitFor('Answered migrate');
   await expect.poll(states, PATIENTLY).toMatchObject({ migrate: expect.stringMatching(/working|done/) });
 
   viewer.type('q');

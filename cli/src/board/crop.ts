@@ -26,6 +26,14 @@ function cellsOf(row: string): Cell[] {
   });
 }
 
+/** The rows of the last screen. Most are the same in the next, and measuring them is the cost of a preview. */
+let measured = new Map<string, Cell[]>();
+
+function measure(screen: readonly string[]): Cell[][] {
+  measured = new Map(screen.map((row) => [row, measured.get(row) ?? cellsOf(row)]));
+  return screen.map((row) => measured.get(row) ?? []);
+}
+
 function draw(cells: readonly Cell[]): string {
   const runs = cells.map(
     ({ text, pen }, at) => (pen === (cells[at - 1]?.pen ?? '') ? '' : RESET + pen) + text,
@@ -58,7 +66,7 @@ function narrow(cells: Cell[], width: number): Cell[][] {
  * option. Blank rows give way first.
  */
 export function cropScreen(screen: readonly string[], size: Size, anchor?: string): string[] {
-  const parsed = screen.map(cellsOf).map((cells) => ({ cells, text: joinGlyphs(cells) }));
+  const parsed = measure(screen).map((cells) => ({ cells, text: joinGlyphs(cells) }));
   const used = parsed.slice(
     parsed.findIndex(({ text }) => text.trim()),
     parsed.findLastIndex(({ text }) => text.trim()) + 1,

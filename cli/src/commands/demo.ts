@@ -5,7 +5,7 @@ import { note } from '../output/print.ts';
 export default defineCommand({
   summary: 'Try Muster on recordings of real agents, with no agent and no key',
   description:
-    'It opens the board of a throwaway Muster, apart from your own, and deletes it when you leave.\nAttach to a session that needs you and press Enter, and its recording goes on.',
+    'It opens the board of a throwaway Muster, apart from your own, and deletes it when you leave.\nAnswer a session that needs you, from the board or attached, and its recording goes on.',
   examples: { 'muster demo': 'Look around' },
   async run(_, { home, openBoard }) {
     if (!process.stdin.isTTY || !process.stdout.isTTY) {
@@ -14,7 +14,7 @@ export default defineCommand({
     note('Starting a demo. Its agents are recordings.');
     const { withDemo } = await import('../demo/stage.ts');
     await withDemo(home, (target) =>
-      openBoard({ target, banner: 'Demo: recordings. Attach, then Enter answers' }),
+      openBoard({ target, banner: 'Demo: recordings' }),
     );
     note('The demo is over, and nothing of it is left. `muster run claude` starts a real agent.');
   },

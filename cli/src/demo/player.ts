@@ -8,8 +8,8 @@ import { readCast } from '@muster/verdict/cast';
 /** Start-up and typing go by this much faster, so that the board fills at once. */
 const START_SPEED = 10;
 
-/** Enter and Ctrl-C, also as the kitty keyboard protocol sends them. */
-const ENTER = /\r|\x1b\[13(;\d+)?u/;
+/** Enter, also as the kitty keyboard protocol sends it, or an option's number. Any answer plays the same on. */
+const ANSWER = /\r|\x1b\[13(;\d+)?u|^[1-9]$/;
 const CTRL_C = /\x03|\x1b\[99;5u/;
 
 const keys = new EventEmitter();
@@ -19,7 +19,7 @@ async function play(name: string): Promise<void> {
   const hook = [join(import.meta.dirname, 'hooks', 'post.sh'), String(header.agent)];
   let [clock, label] = [0, 'idle'];
   for (const [time, kind, text] of events) {
-    if (kind === 'i' && ['permission', 'question'].includes(label)) await once(keys, 'enter');
+    if (kind === 'i' && ['permission', 'question'].includes(label)) await once(keys, 'answer');
     else await sleep(((time - clock) * 1000) / (label === 'idle' ? START_SPEED : 1));
     clock = time;
     if (kind === 'o') process.stdout.write(text);
@@ -31,6 +31,6 @@ async function play(name: string): Promise<void> {
 // Reading also keeps the last screen up once the recording is over.
 process.stdin.setRawMode(true).on('data', (data: Buffer) => {
   if (CTRL_C.test(data.toString())) process.exit(0);
-  if (ENTER.test(data.toString())) keys.emit('enter');
+  if (ANSWER.test(data.toString())) keys.emit('answer');
 });
 void play(process.env.MUSTER_DEMO_RECORDING ?? process.argv[2] ?? '');

@@ -118,6 +118,7 @@ export const answer: ModeRules<AnswerMode> = {
     const title = [span(`${mode.session.name} asks`, 'bold', 'magenta'), gap(1)];
     const more = [span(left > 0 ? ` ↓ ${left} more` : '', 'bold')];
     const rule = span('━'.repeat(Math.max(0, room.cols - lineWidth([...title, ...more]))), 'magenta');
-    return [[...title, rule, ...more], ...rows.slice(from, from + height)].slice(0, room.rows);
+    const lines = [[...title, rule, ...more], ...rows.slice(from, from + height)];
+    return lines.length < room.rows ? [[], ...lines] : lines.slice(0, room.rows);
   },
 };

@@ -40,6 +40,7 @@ function usageOf(session: Session, now: number): string {
 
 function sessionFacts({ prompts, now }: Board, session: Session, item: Item): string[] {
   const { workspace, github } = item;
+  const resetsAt = session.detail?.resetsAt;
   const queued = prompts.filter((prompt) => prompt.session === session.id && isPending(prompt));
   const problem = workspace && github?.problem && whyNoChecks(workspace, item);
   return [
@@ -52,6 +53,7 @@ function sessionFacts({ prompts, now }: Board, session: Session, item: Item): st
         problem ? style.yellow(problem) : false,
       ]),
     style.dim(usageOf(session, now)),
+    resetsAt && style.yellow(`Its limit resets at ${new Date(resetsAt).toLocaleString()}`),
     queued[0] && style.yellow(printable(`${count(queued.length, 'prompt')} queued: ${queued[0].preview}`)),
   ].flatMap((line) => line || []);
 }

@@ -21,7 +21,9 @@ function edge(top: number, total: number, height: number, isDivided: boolean): L
   const length = scrolls ? Math.max(1, Math.round((height * height) / total)) : 0;
   const from = scrolls ? Math.round((top * (height - length)) / (total - height)) : 0;
   const track = scrolls || isDivided ? span('│', 'dim') : gap(1);
-  return Array.from({ length: height }, (_, at) => [at >= from && at < from + length ? span('┃') : track]);
+  return Array.from({ length: height }, (_, at) => [
+    at >= from && at < from + length ? span('┃', 'dim') : track,
+  ]);
 }
 
 export function List({ board, entries, area, isDivided }: ListProps): ReactNode {

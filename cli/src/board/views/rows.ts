@@ -86,7 +86,7 @@ function sessionLine(
       ...fit([span(extra.text(session, item), 'dim')], extra.width),
     ]),
     gap(columns.state && 2),
-    ...fit([span(stateLabel(session), tone)], columns.state),
+    ...fit([span(stateLabel(session), session.quiet ? 'yellow' : tone)], columns.state),
     waits ? span(waited, 'bold') : span(waited, 'dim'),
     gap(1),
   ];
