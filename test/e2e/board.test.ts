@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
+import { PATIENCE_MS } from '../rig/changes.ts';
 import { puppet } from '../rig/puppet.ts';
 import { test } from '../rig/test.ts';
 
@@ -51,4 +54,43 @@ test('the board previews, filters, attaches and comes back, renames, and kills o
   expect(await rig.json('ls')).toMatchObject([{ exitCode: null }, { exitCode: null }]);
   board.type('xy');
   await rig.waitForState('apple', 'exited');
+});
+
+test('a result is unread in the feed, and unseen until it is looked at', async ({ rig }) => {
+  const { id } = await puppet(rig, 'api');
+  const board = rig.viewer([]);
+  await board.waitFor('api is ready');
+  await (await rig.bus()).call('status.report', { id, state: 'done' });
+  await rig.ok('notify', 'The backup is over');
+  await board.waitFor(/unread[^]*DONE, NOT SEEN/);
+
+  board.type('i');
+  await board.waitFor(/● .*The backup is over/);
+  board.type('m');
+  await board.waitFor('0 unread');
+  expect(await rig.json('ls')).toMatchObject([{ state: 'done', seen: false }]);
+
+  board.type('qw');
+  await rig.waitForSession(id, ({ seen }) => seen);
+});
+
+test("a new workspace runs the repository's set-up after a yes, and says why it has no CI", async ({
+  rig,
+}) => {
+  rig.write('.muster/setup.sh', 'touch prepared\n', 0o755);
+  const commit =
+    'git init -q && git add . && git -c user.name=T -c user.email=t@example.invalid commit -qm One';
+  await rig.run(['sh', '-c', commit]);
+  const board = rig.viewer([]);
+  await board.waitFor('No agent was found');
+
+  board.type('NTidy up\r');
+  await board.waitFor(/touch prepared[^]*Run it/);
+  expect(await rig.json('workspace', 'list')).toEqual([]);
+  board.type('y');
+  await board.waitFor('tidy-up is on');
+  const [{ path }] = await rig.json('workspace', 'list');
+  await expect.poll(() => existsSync(join(path, 'prepared')), { timeout: PATIENCE_MS }).toBe(true);
+  board.type('g');
+  await board.waitFor('No CI: it has no remote on GitHub.');
 });

@@ -5,7 +5,6 @@ import { hasEnded } from '@muster/protocol/states';
 import type { Workspace } from '@muster/protocol/workspaces';
 import { pullLabel } from '../../github/wording.ts';
 import { age, LOOKS, stateLabel } from '../../output/session.ts';
-import { style } from '../../output/style.ts';
 import { contextOf, modelOf } from '../../output/usage.ts';
 import { badgeLabel } from '../../review/lines.ts';
 import { diffSize, PHASE_TONES } from '../../workspaces/wording.ts';
@@ -35,6 +34,8 @@ const FIXED = 13;
 interface Columns {
   name: number;
   state: number;
+  /** Room for a pull request's number and one sign. A longer label pushes the diff aside. */
+  pull: number;
   extras: { text: Column; width: number }[];
 }
 
@@ -55,7 +56,8 @@ export function columnsOf(listed: readonly Item[], width: number): Columns {
   const extras = EXTRAS.map(({ text, widest: most }) => ({ text, width: widest(text, most) })).filter(
     (extra) => extra.width > 0 && (room -= extra.width + 2) >= 0,
   );
-  return { name, state, extras };
+  const pulls = listed.map(({ github }) => (github?.pull ? `#${github.pull.number} ✓`.length : 0));
+  return { name, state, pull: Math.max(0, ...pulls), extras };
 }
 
 function asksOf({ session, github }: Item): string {
@@ -95,30 +97,31 @@ function sessionLine(
   return spread([gap(indent), span(`${sign} `, tone), ...left], right, width);
 }
 
+function pullCell({ github }: Item): Line {
+  if (github?.pull) return styled(pullLabel({ ...github, needsYou: false }));
+  return github?.problem ? [span('no CI', 'dim')] : [];
+}
+
 /** The badges give way first, then the branch. */
-function workspaceLine(workspace: Workspace, item: Item, width: number): Line {
+function workspaceLine(workspace: Workspace, item: Item, columns: Columns, width: number): Line {
   const { name, branch, diff, badges, phase } = workspace;
-  const sign = needsYou(item) ? span('✗ ', 'red') : span('◆ ', PHASE_TONES[phase]);
-  const left = [sign, span(name, 'bold'), span(branch && branch !== name ? `  ${branch}` : '', 'dim')];
-  const isHeldUp = phase === 'waiting' || phase === 'blocked';
-  const cells = [
-    isHeldUp ? [span(phase, PHASE_TONES[phase])] : [],
-    styled(diffSize(diff)),
-    styled(
-      item.github?.pull
-        ? pullLabel({ ...item.github, needsYou: false })
-        : item.github?.problem
-          ? style.dim('no CI')
-          : '',
-    ),
+  const left = [
+    needsYou(item) ? span('✗ ', 'red') : span('◆ ', 'dim'),
+    span(name, 'bold'),
+    span(phase === 'waiting' || phase === 'blocked' ? `  ${phase}` : '', PHASE_TONES[phase]),
+    span(branch && branch !== name ? `  ${branch}` : '', 'dim'),
   ];
-  const passes = badges.map((badge) => styled(badgeLabel(badge)));
-  const inRow = (all: Line[]): Line => [
-    ...all.flatMap((cell) => (cell.length > 0 ? [gap(2), ...cell] : [])),
+  const pull = pullCell(item);
+  const cells = [
+    gap(2),
+    ...styled(diffSize(diff)),
+    gap(columns.pull && 2),
+    ...pull,
+    gap(columns.pull - lineWidth(pull)),
     gap(1),
   ];
-  const fullest = inRow([...passes, ...cells]);
-  return spread(left, lineWidth([...left, ...fullest]) <= width ? fullest : inRow(cells), width);
+  const fullest = [...badges.flatMap((badge) => [gap(2), ...styled(badgeLabel(badge))]), ...cells];
+  return spread(left, lineWidth([...left, ...fullest]) <= width ? fullest : cells, width);
 }
 
 function headingLine({ title, isUrgent, items }: Section): Line {
@@ -134,5 +137,5 @@ export function entryLine(entry: Entry, board: Board, columns: Columns, width: n
   const room = width - lineWidth(marker);
   if (entry.kind === 'asks') return [...marker, ...spread([gap(2), span(asksOf(item))], [gap(1)], room)];
   if (item.session) return [...marker, ...sessionLine(item.session, item, board, columns, room)];
-  return item.workspace ? [...marker, ...workspaceLine(item.workspace, item, room)] : [];
+  return item.workspace ? [...marker, ...workspaceLine(item.workspace, item, columns, room)] : [];
 }
