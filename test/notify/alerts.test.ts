@@ -3,7 +3,7 @@ import { eventEmitter } from '@muster/bus/events';
 import { until } from '@muster/system/until';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { PATIENCE_MS } from '../rig/changes.ts';
-import { puppet } from '../rig/puppet.ts';
+import { puppet, waitForTerminal } from '../rig/puppet.ts';
 import { Rig } from '../rig/rig.ts';
 import { actor, configure, crashNotify, receiver, waitForAlert } from './support.ts';
 
@@ -62,6 +62,10 @@ test('`notify` takes text or JSON from any script, and says what is wrong with b
   expect(await rig.json('activity', '--unread', '--mark-read')).toHaveLength(2);
   expect(await rig.json('activity', '--unread')).toEqual([]);
 
+  const orphan = await rig.musterWith({ env: { MUSTER_SESSION: 'gone' } }, 'notify', 'Orphan', '--json');
+  expect(JSON.parse(orphan.stdout)).toMatchObject({ body: 'Orphan', session: null });
+  await hook.waitFor('Orphan');
+
   for (const bad of ['{', '{"message": 3}', '{"message": " "}']) {
     const { exitCode, stderr } = await rig.musterWith({ input: bad }, 'notify', '--stdin-json');
     expect([exitCode, stderr.split('\n').length]).toEqual([2, 1]);
@@ -78,8 +82,12 @@ test("a program's own notices are alerts, except while the user types in it", as
   await waitForAlert(rig, ({ body, ended }) => body === 'kitty' && ended === 'seen');
   await program.say('\x1b]777;notify;watched\x07');
   expect(await waitForAlert(rig, ({ body }) => body === 'watched')).toMatchObject({ read: true });
-  viewer.type('\x1cd');
+  viewer.kill();
   await viewer.waitForExit();
+  // The host finds that a viewer is gone when it next has output for it.
+  await program.say('more');
+  await waitForTerminal(rig, program.id, ({ viewers }) => viewers === 0);
+  await (await rig.bus()).call('notify.channels', {});
   await program.say('\x1b]777;notify;left;away\x07');
   await hook.waitFor('job: left');
   expect(posted('watched')).toEqual([]);

@@ -8,7 +8,7 @@ import { Changes } from '../rig/changes.ts';
 import { test } from '../rig/test.ts';
 import { actor, configure, crashNotify } from './support.ts';
 
-const ROUNDS = Number(process.env.MUSTER_KILL_ROUNDS ?? 5);
+const ROUNDS = Number(process.env.MUSTER_TEST_KILLS ?? 5);
 /** From a verdict to the kill: before it is heard, within the delay, around the write, and after. */
 const MOMENTS = fc.sample(fc.noBias(fc.integer({ min: 0, max: 110 })), { seed: 7, numRuns: ROUNDS });
 

@@ -1,5 +1,8 @@
+import { claudeRules } from '@muster/agents/rules/claude';
 import { Simulation, START } from '@muster/notify/testing';
 import type { Cast } from '@muster/verdict/cast';
+import type { Change } from '@muster/verdict/replay';
+import { claudeScreen, draw, hook, play } from '@muster/verdict/testing';
 import { expect, test } from 'vitest';
 import { changesIn, load, RECORDINGS } from '../status/score.ts';
 
@@ -12,9 +15,9 @@ function labelled(name: string, { events }: Cast) {
   return name.endsWith('/kill9') ? [...kinds, 'error'] : kinds;
 }
 
-function told(cast: Cast) {
+function told(changes: Change[]) {
   const run = new Simulation();
-  for (const { t, state, ...verdict } of changesIn(cast))
+  for (const { t, state, ...verdict } of changes)
     run
       .wait(START + t * 1000 - run.now)
       .verdict('s', state, { ...verdict, since: new Date(run.now).toISOString() });
@@ -25,7 +28,28 @@ function told(cast: Cast) {
 test('each wait and each finished turn in the recordings is one alert, and an interrupt is none', async () => {
   const casts = await Promise.all(RECORDINGS.map(async (name) => [name, await load(name)] as const));
   expect(casts.filter(([name]) => name.includes('interrupt')).length).toBeGreaterThan(5);
-  expect(casts.map(([name, cast]) => `${name}: ${told(cast)}`)).toEqual(
+  expect(casts.map(([name, cast]) => `${name}: ${told(changesIn(cast))}`)).toEqual(
     casts.map(([name, cast]) => `${name}: ${labelled(name, cast)}`),
   );
+});
+
+test('a question that arrives only as PreToolUse is one alert', () => {
+  const questions = [{ question: 'Which colour?', options: [{ label: 'Red' }] }];
+  const { changes } = play(claudeRules, [
+    hook(1, 'UserPromptSubmit'),
+    hook(2, 'PreToolUse', { tool_name: 'AskUserQuestion', tool_input: { questions } }),
+    hook(8, 'Notification'),
+  ]);
+  expect(told(changes)).toEqual(['needs-you']);
+});
+
+test('a prompt hook, then Esc and no further hook, is no alert', () => {
+  const { changes, states } = play(claudeRules, [
+    draw(0.2, claudeScreen([])),
+    hook(1, 'UserPromptSubmit'),
+    draw(1, claudeScreen(['❯ Go', '✻ Baking…'])),
+    [3, 'i', '\x1b'],
+    draw(3.1, claudeScreen([], [], 'Go')),
+  ]);
+  expect([states, told(changes)]).toEqual(['idle working interrupted', []]);
 });

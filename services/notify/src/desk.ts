@@ -23,7 +23,6 @@ export class Desk {
 
   /** Resolves once what was decided is on disk. The book logs a failure, so the result can be left alone. */
   signal(signal: Signal): Promise<void> {
-    if (signal.type === 'dismissed') this.#typedAt.delete(signal.session);
     const before = this.book.page.ledger;
     const { ledger, wakeAt } = advance(before, signal, this.#world());
     if (this.#mode === 'live') this.#alarm.set(wakeAt);
@@ -36,10 +35,13 @@ export class Desk {
     void this.signal({ type: 'time' });
   }
 
-  typing(session: string, left: boolean): void {
-    if (left) this.#typedAt.delete(session);
-    else this.#typedAt.set(session, Date.now());
-    void this.signal(left ? { type: 'time' } : { type: 'typed', session });
+  typed(session: string): void {
+    this.#typedAt.set(session, Date.now());
+    void this.signal({ type: 'typed', session });
+  }
+
+  left(session: string): void {
+    if (this.#typedAt.delete(session)) void this.signal({ type: 'time' });
   }
 
   stop(): void {

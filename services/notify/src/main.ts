@@ -1,4 +1,5 @@
 import { runService, scoped } from '@muster/bus/service';
+import { watchView } from '@muster/bus/views';
 import { watchSettings } from '@muster/config/settings';
 import * as Effect from 'effect/Effect';
 import { AwakeKeeper } from './awake/keeper.ts';
@@ -32,6 +33,10 @@ runService(
       () => new Desk(context, book, switchboard, (alert) => surroundings.namesOf(alert)),
     );
     followSessions(surroundings, desk, book);
+    // A viewer whose window was closed cannot say that it has left.
+    yield* scoped(() =>
+      watchView(context.bus, 'terminals', (id, terminal) => terminal?.viewers || desk.left(id)),
+    );
     yield* scoped(() => followPulls(context.bus, desk, book));
     yield* scoped(() => runChannels(context, book, switchboard, desktop));
     const reconsider = (): void => void Promise.allSettled([desk.signal({ type: 'time' }), awake.update()]);
@@ -48,7 +53,8 @@ runService(
             .slice(0, limit),
         'notify.read': ({ alerts }) => desk.signal({ type: 'read', alerts }).then(() => ({})),
         'notify.typing': ({ id, left }) => {
-          desk.typing(id, left);
+          if (left) desk.left(id);
+          else desk.typed(id);
           return {};
         },
         'notify.channels': () => switchboard.list(),

@@ -1,6 +1,7 @@
 /** Posts each new message to a URL, in the form that ntfy or Slack takes, or as JSON. */
 import type { Settings } from '@muster/config/setting-table';
 import { isWait } from '@muster/protocol/alerts';
+import { MusterError } from '@muster/protocol/errors';
 import type { Dispatch } from '@muster/protocol/notify';
 import { escapeMarkup } from '@muster/protocol/text';
 
@@ -75,5 +76,8 @@ export async function postWebhook(dispatch: Dispatch, settings: Settings): Promi
     throw new Error(`${url.host} could not be reached (${reason}). ${NEXT_STEP}`);
   });
   await response.body?.cancel();
-  if (!response.ok) throw new Error(`${url.host} answered ${response.status}. ${NEXT_STEP}`);
+  const { ok, status } = response;
+  const mayPass = status >= 500 || status === 408 || status === 429;
+  if (!ok)
+    throw new MusterError(mayPass ? 'failed' : 'refused', `${url.host} answered ${status}. ${NEXT_STEP}`);
 }

@@ -18,10 +18,11 @@ export function messageHandlers(
 ): Pick<Handlers<'notify'>, 'notify.send' | 'notify.reports'> {
   const notices = new Notices();
   return {
-    async 'notify.send'({ text, title, session }) {
+    async 'notify.send'({ text, title, session: id }) {
       const body = asBody(text);
       if (!body) throw new MusterError('usage', 'The message has nothing that can be shown. Give some text.');
-      const name = session && (await surroundings.find(session)).name;
+      // A script can outlive the session that started it, and its message still matters.
+      const { id: session, name } = (id && (await surroundings.find(id))) || {};
       const heading = asTitle([name, title].filter(Boolean).join(': ')) || 'Muster';
       const about = { cause: newId(), session, workspace: surroundings.workspaceOf(session) };
       const saved = desk.signal({ type: 'news', news: { ...about, kind: 'message', title: heading, body } });
@@ -32,7 +33,9 @@ export function messageHandlers(
     },
 
     async 'notify.reports'({ id, reports }) {
-      const { name, agent, source } = await surroundings.find(id);
+      const session = await surroundings.find(id);
+      if (!session) return {};
+      const { name, agent, source } = session;
       // An agent's own notices repeat what its verdict says, unless its output is all that Muster can read.
       const isRead = agent !== null && source !== 'output' && source !== 'process';
       const longMs = toMilliseconds(settings()['notify.long-command']);

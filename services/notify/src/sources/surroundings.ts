@@ -1,13 +1,12 @@
 import { EventEmitter } from 'node:events';
 import type { Bus } from '@muster/bus/client';
 import { type ViewWatch, watchView } from '@muster/bus/views';
-import { MusterError } from '@muster/protocol/errors';
 import type { Alert } from '@muster/protocol/notify';
 import type { Session } from '@muster/protocol/sessions';
 import { until } from '@muster/system/until';
 
 /** A session's first command can run before the roster lists it. */
-const LISTED_MS = 5000;
+const LISTED_MS = 3000;
 
 /** The sessions and the workspaces, as their owners publish them. */
 export class Surroundings extends EventEmitter<{ session: [id: string, session: Session | undefined] }> {
@@ -20,10 +19,8 @@ export class Surroundings extends EventEmitter<{ session: [id: string, session: 
     this.#workspaces = watchView(bus, 'workspaces');
   }
 
-  async find(id: string): Promise<Session> {
-    const session = await until(() => this.roster.records.get(id), LISTED_MS);
-    if (session) return session;
-    throw new MusterError('not-found', `There is no session ${id}. \`muster ls\` lists them.`);
+  find(id: string): Promise<Session | undefined> {
+    return until(() => this.roster.records.get(id), LISTED_MS);
   }
 
   workspaceOf(session: string | null | undefined): string | undefined {
