@@ -4,7 +4,7 @@ import { geminiRules } from '@muster/agents/rules/gemini';
 import { StatusRules } from '@muster/agents/status-rules';
 import { describe, expect, test } from 'vitest';
 import type { CastEvent } from './cast.ts';
-import { verdictOf } from './engine.ts';
+import { advance, verdictOf } from './engine.ts';
 import { explain } from './explain.ts';
 import { claudeDialog, claudeScreen, draw, hook, osc7501, play, repeat, title } from './testing.ts';
 
@@ -164,6 +164,20 @@ describe('no signal is trusted for ever', () => {
       state: 'exited',
       needsYou: false,
     });
+  });
+
+  test('a lost terminal is paused, and so is one whose program ends after a halt', () => {
+    const after = ({ known }, ...signals) =>
+      verdictOf(
+        signals.reduce((so, signal) => advance(claudeRules, so, signal, known.current.since + 1), known),
+      );
+    expect(after(claude(TURN), { type: 'exit', lost: true })).toMatchObject({
+      state: 'paused',
+      lastState: 'working',
+      needsYou: true,
+    });
+    const halted = after(claude(TURN, end(3)), { type: 'halt', state: 'paused' }, { type: 'exit' });
+    expect(halted).toMatchObject({ state: 'paused', lastState: 'done', needsYou: false });
   });
 });
 

@@ -34,11 +34,12 @@ async function obstacle(
   id: string,
 ): Promise<string | undefined> {
   const { bus } = context;
-  const { state, since } = roster.find(id);
+  const { kind, state, since } = roster.find(id);
+  if (kind !== 'agent') return 'it was not started as an agent';
   if (!FINISHED.includes(state)) return `its state is ${state}`;
   await conversations.catchUp(id);
   const record = roster.record(id);
-  if (record?.program.kind !== 'agent') return 'it was not started as an agent';
+  if (record?.program.kind !== 'agent') return 'it was dismissed';
   const choice = await chooseConversation(record, manifestOf(context, record.program));
   if (choice.kind === 'unknown') return `${choice.why}, so it could not be resumed`;
   const [job] = await bus.call('terminal.jobs', { id }, { once: true });
