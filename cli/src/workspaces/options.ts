@@ -48,30 +48,20 @@ export function findWorkspace(bus: Bus, typed: string | undefined, fresh = false
   return bus.call('workspaces.find', { workspace: reference(typed), prefix: true, fresh }, READ);
 }
 
-async function usualPlace(
-  bus: Bus,
-  typed: string | undefined,
-): Promise<{ path: string; base?: string | null }> {
-  const path = reference(typed);
-  if (!path.startsWith('/'))
-    return findWorkspace(bus, typed).then((found) => ({ path: found.path, base: found.base }));
-  const [checkout, all] = await Promise.all([
-    bus.call('git.locate', { path }, READ),
-    bus.call('workspaces.list', {}, READ),
-  ]);
-  return { path, base: all.find((each) => each.path === checkout?.root)?.base };
-}
-
 /** Where to ask git, and with which base. A checkout need not be a workspace for that. */
 export async function gitPlace(
   bus: Bus,
   typed: string | undefined,
   chosen?: string,
-): ReturnType<typeof usualPlace> {
-  const place = await usualPlace(bus, typed);
-  if (chosen === undefined) return place;
-  // Git's service takes the default base in place of one that is gone, which would hide a slip.
-  const found = (await bus.call('git.summary', { path: place.path, base: chosen }, READ)).base;
-  if (found && `/${chosen}`.endsWith(`/${found}`)) return { ...place, base: chosen };
-  throw new MusterError('not-found', `There is no branch "${chosen}". \`git branch --all\` lists them.`);
+): Promise<{ path: string; base?: string | null; exact: boolean }> {
+  const [path, exact] = [reference(typed), chosen !== undefined];
+  if (!path.startsWith('/')) {
+    const found = await findWorkspace(bus, typed);
+    return { path: found.path, base: chosen ?? found.base, exact };
+  }
+  const [checkout, all] = await Promise.all([
+    bus.call('git.locate', { path }, READ),
+    bus.call('workspaces.list', {}, READ),
+  ]);
+  return { path, base: chosen ?? all.find((each) => each.path === checkout?.root)?.base, exact };
 }

@@ -102,8 +102,11 @@ export const Holdings = z.object({
 });
 export type Holdings = z.infer<typeof Holdings>;
 
-/** `path` is any folder in a checkout. Without a `base`, it is the remote's default branch, as it is when reading with one that is gone. */
+/** `path` is any folder in a checkout. Without a `base`, it is the remote's default branch. */
 const Place = z.object({ path: Folder, base: Branch.nullish() });
+
+/** The default branch stands in for a base that is gone, unless it must be `exact`, as one that was just typed. */
+const Reading = Place.extend({ exact: z.boolean().optional() });
 
 export const gitEvents = {
   'git.changed': {
@@ -123,15 +126,15 @@ export const gitOperations = {
     input: z.object({ path: Folder }),
     output: GitStatus,
   },
-  'git.summary': { summary: 'A branch at a glance', input: Place, output: GitSummary },
+  'git.summary': { summary: 'A branch at a glance', input: Reading, output: GitSummary },
   'git.log': {
     summary: 'The commits that the base lacks, newest first. With `all`, those before them too',
-    input: Place.extend({ count: z.int().min(1).max(1000).default(100), all: z.boolean().default(false) }),
+    input: Reading.extend({ count: z.int().min(1).max(1000).default(100), all: z.boolean().default(false) }),
     output: z.array(Commit),
   },
   'git.diff': {
     summary: 'From the merge base to the working tree, untracked files included. It writes nothing',
-    input: Place.extend({
+    input: Reading.extend({
       /** Start from HEAD instead. */
       uncommitted: z.boolean().default(false),
       patch: z.boolean().default(false),

@@ -151,6 +151,8 @@ export class Cache {
       for (const root of this.roots) this.options.changed(root);
       return this.stop();
     }
+    // Each `git status` of a prompt or an editor takes a lock. A write ends with an event for the file itself.
+    if (path.endsWith('.lock') && isWithin(path, entry.repository.commonDir)) return;
     entry.known = undefined;
     if (concerns(entry, path))
       entry.telling ??= setTimeout(() => this.options.changed(entry.repository.root), SETTLE_MS);

@@ -1,4 +1,5 @@
 import { runService, scoped } from '@muster/bus/service';
+import type { Input } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
 import { canonical, isWithin } from '@muster/system/paths';
 import { Turns } from '@muster/system/turns';
@@ -10,7 +11,7 @@ import { exclude } from './exclude.ts';
 import { readHoldings } from './holdings.ts';
 import type { Known } from './known.ts';
 import { push } from './push.ts';
-import { diff, log, status, summary } from './reader.ts';
+import { assertBase, diff, log, status, summary } from './reader.ts';
 import { removeWorktree } from './remove.ts';
 import { listWorktrees, locate, mustLocate, type Repository } from './repository.ts';
 import { processesStarted } from './run.ts';
@@ -38,7 +39,11 @@ runService(
       if (repository.root === path && repository.gitDir !== repository.commonDir) return repository;
       throw new MusterError('refused', `${path} is not a linked worktree, so it cannot be cleaned.`);
     };
-    const known = (path: string): Promise<Known> => cache.of(open(path));
+    const known = async ({ path, base, exact }: Input<'git.summary'>): Promise<Known> => {
+      const found = await cache.of(open(path));
+      if (exact && base) await assertBase(found, base);
+      return found;
+    };
     /** Changes to one repository go one at a time, so that two cannot choose the same name. */
     const change = <T>(repository: Repository, job: (repository: Repository) => Promise<T>): Promise<T> =>
       turns.take(repository.commonDir, () => job(repository));
@@ -49,10 +54,10 @@ runService(
           const found = locate(path);
           return found ? { root: found.root, main: found.main } : null;
         },
-        'git.status': async ({ path }) => status(await known(path)),
-        'git.summary': async ({ path, base }) => summary(await known(path), base),
-        'git.log': async (request) => log(await known(request.path), request),
-        'git.diff': async (request) => diff(await known(request.path), request),
+        'git.status': async (request) => status(await known(request)),
+        'git.summary': async (request) => summary(await known(request), request.base),
+        'git.log': async (request) => log(await known(request), request),
+        'git.diff': async (request) => diff(await known(request), request),
         'git.add': async (request) => {
           const [added, undo] = await change(open(request.path), (at) => addWorktree(at, request));
           undos.set(added.root, undo);

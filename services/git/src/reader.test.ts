@@ -64,12 +64,15 @@ async function warm(cache, tree) {
   for (let round = 0; round < 2; round++) await everything(await cache.of(tree.repository()));
 }
 
-test('a quiet tree is answered with no git, even while its ignored folders change', async () => {
+test('a quiet tree is answered with no git, even while ignored folders change and locks come and go', async () => {
   const [cache, tree] = [openCache(), worktree()];
   tree.write('b/built', '');
   await warm(cache, tree);
   const before = processesStarted();
   tree.write('b/built', 'again');
+  const lock = join(tree.repository().gitDir, 'index.lock');
+  fs.writeFileSync(lock, '');
+  fs.rmSync(lock);
   await everything(await cache.of(tree.repository()));
   expect(processesStarted()).toBe(before);
 });

@@ -1,9 +1,10 @@
 /** The questions that can be asked of a checkout. Each is answered by git once, until the checkout changes. */
 import type { Input, Output } from '@muster/protocol/catalog';
+import { MusterError } from '@muster/protocol/errors';
 import type { Commit, GitStatus, GitSummary } from '@muster/protocol/git';
 import { readDiff } from './diff.ts';
 import type { Known } from './known.ts';
-import { livingBase, pushRemote, readRefs, type Refs, remoteRef } from './refs.ts';
+import { baseOf, livingBase, pushRemote, readRefs, type Refs, remoteRef } from './refs.ts';
 import { ask, entries, git } from './run.ts';
 
 const MAX_LISTED_FILES = 10_000;
@@ -11,6 +12,11 @@ const MAX_LISTED_FILES = 10_000;
 type BaseName = string | null | undefined;
 
 const refsOf = (known: Known): Promise<Refs> => known.recall('refs', () => readRefs(known.repository.root));
+
+export async function assertBase(known: Known, base: string): Promise<void> {
+  if (baseOf(await refsOf(known), base)?.oid) return;
+  throw new MusterError('not-found', `There is no branch "${base}". \`git branch --all\` lists them.`);
+}
 
 /** Where the branch left its base: the latest commit that it shares with the remote's copy or the local one. */
 function forkPoint(known: Known, wanted: BaseName): Promise<string | null> {

@@ -2,9 +2,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Checkout } from '../../rig/checkout.ts';
-import { CLI } from '../../rig/paths.ts';
 import { inTurns, median, type Row, timed } from '../bench.ts';
-import { timeNode } from './ls.ts';
 
 const FILES = Number(process.env.MUSTER_BENCH_FILES ?? 50_000);
 const PER_FOLDER = 20;
@@ -41,7 +39,7 @@ export const measure: Row = async (rig) => {
   const rounds: { whole: number; git: number }[] = [];
   for (let round = 0; round <= ROUNDS; round++) {
     rig.env.GIT_TRACE2_EVENT = trace;
-    const whole = await timeNode(rig, CLI, 'new', '-d', `w${round}`, '-p', app.path, '--agent', 'scribe');
+    const whole = await timed(() => rig.ok('new', '-d', `w${round}`, '--agent', 'scribe'));
     delete rig.env.GIT_TRACE2_EVENT;
     if (round > 0) rounds.push({ whole, git: gitTime(trace) });
     rmSync(trace);

@@ -27,7 +27,7 @@ export async function review(scope: Scope, request: Request): Promise<Review> {
   const checkout = await bus.call('git.locate', { path: request.path }, READ);
   const record = checkout ? registry.at(checkout.root) : undefined;
   const place = { path: request.path, base: request.base ?? (record && registry.baseOf(record)) };
-  const summary = await bus.call('git.summary', place, READ);
+  const summary = await bus.call('git.summary', { ...place, exact: Boolean(request.base) }, READ);
   const [diff, commits, pull] = await Promise.all([
     bus.call('git.diff', { ...place, patch: true }, READ),
     bus.call('git.log', place, READ),
