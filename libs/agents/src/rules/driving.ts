@@ -14,7 +14,6 @@ export const DRIVING = {
   codex: {
     enterDelayMs: 0,
     allow: ['^Yes, proceed', '^Allow$'],
-    other: ['^None of the above'],
     numberKeys: true,
   },
   gemini: {

@@ -25,9 +25,13 @@ function cleaned(choice: Choice): Choice {
   return choice.kind === 'deny' ? { ...choice, reason: cleanText(choice.reason ?? '') } : choice;
 }
 
+const wordsOf = (look: Look | undefined): string => lettersOf(look?.frame.lines.join('') ?? '');
+
 /** One dialog being answered. Every write is bound to a frame that showed it. */
 class Answering {
   readonly #deadline = Date.now() + ANSWER_MS;
+  /** What the latest write was made to. */
+  #written: Look | undefined;
 
   constructor(
     private readonly watch: Watch,
@@ -55,12 +59,12 @@ class Answering {
   }
 
   /** A dialog that outlasts its answer gets a new id, so an id alone confirms nothing. */
-  async closed(before: Look): Promise<void> {
-    const wordsOf = ({ frame }: Look): string => lettersOf(frame.lines.join(''));
+  async closed(first: Look): Promise<void> {
+    const before = wordsOf(this.#written ?? first);
     await this.#until('still shows it after the answer', (look) => {
       const { state, detail } = look.status;
       if (state !== 'permission' && state !== 'question') return true;
-      return (detail?.dialog ?? this.dialog) !== this.dialog && wordsOf(look) !== wordsOf(before);
+      return (detail?.dialog ?? this.dialog) !== this.dialog && wordsOf(look) !== before;
     });
   }
 
@@ -69,7 +73,7 @@ class Answering {
     const numbered = new RegExp(String.raw`^\W*${index + 1}\. `, 'm').test(frame.lines.join('\n'));
     if (this.habits.numberKeys && numbered && index < 9) await this.#press([String(index + 1)]);
     else await this.#walk(index, dialog?.selected);
-    if (text !== undefined) await this.#fill(text);
+    if (text !== undefined) await this.#fill(index, text);
   }
 
   async #walk(index: number, from = 0): Promise<void> {
@@ -81,8 +85,16 @@ class Answering {
     await this.#press(['enter']);
   }
 
-  async #fill(text: string): Promise<void> {
+  /** Keys that arrive together are taken for one paste, so each waits for the one before it to show. */
+  async #fill(index: number, text: string): Promise<void> {
+    const chosen = this.#written;
+    await this.#until('opens no field for the text', ({ dialog, revision }) =>
+      dialog?.selected === undefined ? revision !== chosen?.revision : dialog.selected === index,
+    );
     await this.#write(() => `\x1b[200~${text}\x1b[201~`);
+    const empty = wordsOf(this.#written);
+    await this.#until('does not show the text', (look) => wordsOf(look) !== empty);
+    await sleep(this.habits.enterDelayMs);
     await this.#press(['enter']);
   }
 
@@ -91,7 +103,7 @@ class Answering {
   }
 
   async #write(data: (look: Look) => string): Promise<void> {
-    await this.#until('does not hold still', (look) => {
+    this.#written = await this.#until('does not hold still', (look) => {
       if (look.status.detail?.dialog !== this.dialog) throw tooLate(this.name);
       if (look.draft)
         throw new MusterError(
