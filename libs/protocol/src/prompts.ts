@@ -28,7 +28,7 @@ export function hasGot(prompt: Prompt, stage: 'settled' | 'ended', now = Date.no
 export function readChoice(words: string): Choice {
   const word = words.trim().toLowerCase();
   if (word === 'allow' || word === 'deny') return { kind: word };
-  return /^\d{1,2}$/.test(word) ? { kind: 'option', number: Number(word) } : { kind: 'text', text: words };
+  return /^[1-9]\d?$/.test(word) ? { kind: 'option', number: Number(word) } : { kind: 'text', text: words };
 }
 
 /** Gives the prompt back, unless it ended without being sent. */

@@ -24,6 +24,6 @@ test('text is a label or an answer of your own, and only where the dialog takes 
   expect(choose('sqlite', options)).toEqual({ index: 1, answer: 'SQLite' });
   expect(choose('8080', options)).toEqual({ index: 2, text: '8080', answer: '8080' });
   expect(() => choose('3', options)).toThrow('Give that as text');
-  expect(() => choose('0', options)).toThrow('no option 0');
+  expect(() => choose('9', options)).toThrow('no option 9');
   expect(() => choose('sure', ['Yes', 'No'])).toThrow('takes no free text');
 });
