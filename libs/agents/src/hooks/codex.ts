@@ -27,7 +27,7 @@ const HOOK_FLAGS = EVENTS.flatMap((event) => [
 ]);
 
 /** It takes a fifth of a second. Past this the launch goes on without hooks. */
-const ASK_TIMEOUT_MS = 5000;
+const ASK_TIMEOUT_MS = 20_000;
 
 const Trust = z.array(z.object({ key: z.string(), currentHash: z.string(), command: z.string().optional() }));
 type Trust = z.infer<typeof Trust>;
