@@ -9,6 +9,7 @@ import { notifyEvents, notifyOperations, notifyViews } from './notify.ts';
 import { conversationEvents, conversationOperations } from './conversation.ts';
 import { recordOperations } from './record.ts';
 import { decisionOperations, drivingEvents, drivingOperations, drivingViews } from './driving.ts';
+import { fileOperations, fileViews } from './files.ts';
 import { gitEvents, gitOperations } from './git.ts';
 import { githubEvents, githubOperations, githubViews } from './github.ts';
 import { reviewOperations } from './review.ts';
@@ -28,6 +29,7 @@ export const operations = {
   ...recordOperations,
   ...decisionOperations,
   ...drivingOperations,
+  ...fileOperations,
   ...gitOperations,
   ...githubOperations,
   ...reviewOperations,
@@ -56,6 +58,7 @@ export const events = {
 
 export const views = {
   ...drivingViews,
+  ...fileViews,
   ...githubViews,
   ...notifyViews,
   ...sessionViews,

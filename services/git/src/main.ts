@@ -15,6 +15,7 @@ import { assertBase, diff, log, status, summary } from './reader.ts';
 import { removeWorktree } from './remove.ts';
 import { listWorktrees, locate, mustLocate, type Repository } from './repository.ts';
 import { processesStarted } from './run.ts';
+import { search } from './search.ts';
 
 /** Longer than a launch can take. After it, a worktree may hold work, and only `git.remove` takes it. */
 const UNDO_MS = 120_000;
@@ -30,10 +31,11 @@ runService(
 
     // A checkout that another service keeps may have been written by a sandboxed agent, settings and all.
     const isKept = (path: string): boolean => isWithin(path, canonical(home.path('data')));
-    const open = (path: string): Repository => {
-      if (!isKept(canonical(path))) return mustLocate(path);
+    const allowed = (path: string): string => {
+      if (!isKept(canonical(path))) return path;
       throw new MusterError('refused', `${path} is one of Muster's own folders, where it runs no git.`);
     };
+    const open = (path: string): Repository => mustLocate(allowed(path));
     const openWorktree = (path: string): Repository => {
       const repository = open(path);
       if (repository.root === path && repository.gitDir !== repository.commonDir) return repository;
@@ -58,6 +60,7 @@ runService(
         'git.summary': async (request) => summary(await known(request), request.base),
         'git.log': async (request) => log(await known(request), request),
         'git.diff': async (request) => diff(await known(request), request),
+        'git.search': ({ path, text }) => search(allowed(path), text),
         'git.add': async (request) => {
           const [added, undo] = await change(open(request.path), (at) => addWorktree(at, request));
           undos.set(added.root, undo);

@@ -20,6 +20,7 @@ export interface Options {
 
 export interface Outcome {
   ok: boolean;
+  exitCode: number | undefined;
   stdout: string;
   cut: boolean;
   /** Git's own words for a failure, as one line. */
@@ -84,7 +85,13 @@ async function spawn(cwd: string, args: string[], options: Options): Promise<Out
   if (isErrno(result.cause, 'ENOENT'))
     throw new MusterError('not-found', 'git is not on PATH. Install it, then run `muster down`.');
   const complaint = late ? `no answer in ${timeoutMs / 1000} s` : complaintOf(String(result.stderr ?? ''));
-  return { ok: !result.failed, stdout: String(result.stdout ?? ''), cut: result.isMaxBuffer, complaint };
+  return {
+    ok: !result.failed,
+    exitCode: result.exitCode,
+    stdout: String(result.stdout ?? ''),
+    cut: result.isMaxBuffer,
+    complaint,
+  };
 }
 
 export function attempt(cwd: string, args: string[], options: Options = {}): Promise<Outcome> {

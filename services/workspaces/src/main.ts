@@ -5,11 +5,15 @@ import * as Effect from 'effect/Effect';
 import { Cleaner } from './clean/cleaner.ts';
 import { create } from './create.ts';
 import { addNote, deleteNote, update } from './edit.ts';
+import { readFile, readFolder } from './files/read.ts';
+import { saveFile } from './files/save.ts';
+import { Shown } from './files/shown.ts';
 import { wakeGithubWhenHosted } from './github.ts';
 import { handover } from './handover.ts';
 import { archive, enter, open, remove } from './lifecycle.ts';
-import { keepMeasuring, measure } from './measure.ts';
+import { keepMeasuring, measure, READ } from './measure.ts';
 import { memory } from './memory.ts';
+import { listening } from './ports.ts';
 import { adopt, configure, forget, place, projectFile, publicPart, readBrief } from './projects.ts';
 import { Registry } from './registry.ts';
 import { keepPasses } from './review/passes.ts';
@@ -30,6 +34,8 @@ runService(
     yield* scoped(() => keepMeasuring(scope));
     yield* scoped(() => keepPasses(scope));
     yield* scoped(() => wakeGithubWhenHosted(scope));
+    const shown = yield* scoped(() => new Shown(scope));
+    const rootOf = (workspace: string): string => registry.find(workspace).path;
 
     return {
       handlers: {
@@ -78,6 +84,13 @@ runService(
         },
         'workspaces.review': (request) => review(scope, request),
         'workspaces.memory': (request) => memory(scope, request),
+        'workspaces.folder': ({ workspace, path }) => readFolder(rootOf(workspace), path),
+        'workspaces.read': ({ workspace, path, known }) => readFile(rootOf(workspace), path, known),
+        'workspaces.save': (request) => ({ version: saveFile(rootOf(request.workspace), request) }),
+        'workspaces.search': ({ workspace, text }) =>
+          context.bus.call('git.search', { path: rootOf(workspace), text }, READ),
+        'workspaces.show': (request) => shown.show(request),
+        'workspaces.servers': ({ workspace }) => listening(registry.find(workspace).ports),
       },
       state: () =>
         registry.list().map(({ id, name, path, phase, archived }) => ({ id, name, path, phase, archived })),

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import type { WorkspaceRecord } from './records.ts';
 
 type Ports = WorkspaceRecord['ports'];
@@ -20,4 +22,26 @@ export function portVariables({ ports, kind }: WorkspaceRecord): Record<string, 
   if (!ports) return {};
   const range = { MUSTER_PORT: String(ports.first), MUSTER_PORT_LAST: String(ports.last) };
   return kind === 'worktree' ? { ...range, PORT: range.MUSTER_PORT } : range;
+}
+
+/** Some dev servers listen only on IPv6. */
+const LOOPBACKS = ['127.0.0.1', '::1'];
+const CONNECT_MS = 1000;
+
+async function answers(host: string, port: number): Promise<boolean> {
+  const socket = connect({ host, port, signal: AbortSignal.timeout(CONNECT_MS) });
+  const [connected] = await Promise.allSettled([once(socket, 'connect')]);
+  socket.destroy();
+  return connected.status === 'fulfilled';
+}
+
+/** The ports of a range that take a connection on loopback. Nothing is sent to them. */
+export async function listening(ports: Ports): Promise<number[]> {
+  const all = ports
+    ? Array.from({ length: ports.last - ports.first + 1 }, (_, index) => ports.first + index)
+    : [];
+  const found = await Promise.all(
+    all.map((port) => Promise.all(LOOPBACKS.map((host) => answers(host, port)))),
+  );
+  return all.filter((_, index) => found[index]?.includes(true));
 }
