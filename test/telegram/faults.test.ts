@@ -60,7 +60,7 @@ test(
     for (const [round, [early, late]] of delays.entries()) {
       await during(() => phone.write(`Prompt ${round}`), 'telegram', early);
       await scribe.until(() => scribe.prompts.length > round);
-    await rig.waitForState('one', 'working');
+      await rig.waitForState('one', 'working');
       await during(
         () => scribe.open('permission', `step ${round}.`),
         round % 2 ? 'telegram' : 'notify',
