@@ -37,6 +37,13 @@ describe('faults that users of other supervisors meet', () => {
     expect(states).toBe('idle working done working interrupted');
   });
 
+  test('an opening "idle" that comes after the first turn has begun does not end it', () => {
+    const opening = [title(0.5, 'Claude Code'), title(1.2, '✳ Claude Code'), osc7501(1.3, 'state=idle')];
+    const going = [osc7501(3, 'state=working'), title(3, '◐ Build')];
+    const late = [...repeat(1, 5, spinning), ...opening, ...going].sort(([a], [b]) => a - b);
+    expect(claude(late, osc7501(5, 'state=done'), end(5)).states).toBe('working done');
+  });
+
   test('an approved tool that runs for 30 s with no hook is working as soon as the dialog closes', () => {
     const { states, changes } = claude(ASKING, title(5, '◐ Build'), repeat(5, 35, spinning), end(35));
     expect(states).toBe('idle working permission working done');

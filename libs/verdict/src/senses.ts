@@ -5,7 +5,7 @@ import type { State } from '@muster/protocol/states';
 import type { Frame } from '@muster/protocol/terminal';
 import { readOsc7501, readTitle, readTopic } from './read-reports.ts';
 import { readScreen } from './read-screen.ts';
-import { inTurn, isDialog, isOutcome, type Reading, type Source, type Words } from './words.ts';
+import { inTurn, isDialog, isOutcome, listOf, type Reading, type Source, type Words } from './words.ts';
 
 /** A change of the screen this soon after a key is its echo. */
 const ECHO_MS = 300;
@@ -81,7 +81,8 @@ export function hearFrame(
   const reports = frame.reports.filter(({ seq }) => seq > known);
   const { claim, rule, weak, afterMs, facts } = screen;
   let words = say(before.words, 'screen', { claim, rule, weak, afterMs, facts }, now);
-  words = say(words, 'title', readTitle(rules, frame, state), now);
+  const title = readTitle(rules, frame, state);
+  if (words.title || title.claim !== 'unknown') words = say(words, 'title', title, now);
   words = say(words, 'osc7501', readOsc7501(rules, reports, state), now);
   // Someone has answered what was reported, or has gone on to the next thing.
   if (key === 'enter' && words.report?.claim !== 'working') words = { ...words, report: undefined };
@@ -151,6 +152,11 @@ function say(words: Words, source: Source, reading: Reading | undefined, now: nu
   const earlier = redrawn ? latest.before : latest;
   const anew =
     source === 'osc7501' && isDialog(reading.claim) && reading.facts?.message !== earlier?.facts?.message;
+  // An agent that is short of CPU starts on its first prompt before it has sent its opening "idle".
+  const opening = !latest && source !== 'screen' && ['idle', 'rest'].includes(reading.claim);
+  const begun = listOf(words).filter((word) => word.claim === 'working' && word.source !== 'output');
+  if (opening && begun.length > 0)
+    return tell(words, source, reading, Math.min(...begun.map(({ at }) => at)) - 1);
   if (earlier?.claim !== reading.claim || anew) return tell(words, source, reading, now);
   return { ...words, [source]: { ...earlier, ...reading } };
 }
