@@ -1,8 +1,8 @@
 /** The service's reading of GitHub, against the fake and under a clock that the test moves. */
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { Host } from '../../services/github/src/host.ts';
-import { dueAt, HOUR, roundOf } from '../../services/github/src/polling/pace.ts';
-import { Watch } from '../../services/github/src/polling/watch.ts';
+import { Host } from '@muster/github/host';
+import { dueAt, HOUR, roundOf } from '@muster/github/polling/pace';
+import { Watch } from '@muster/github/polling/watch';
 import { FakeGitHub, TOKEN } from '../rig/github/server.ts';
 
 const START = Date.parse('2026-03-01T10:00:00Z');
