@@ -8,7 +8,7 @@ import { test } from '../rig/test.ts';
 const BRIEF = 'Never touch the "legacy" folder.';
 
 function handoverIn(folder, model) {
-  const [name] = /\.muster-handover-\w+\.md/.exec(model.requests[0].prompts.join());
+  const [, name] = /read the handover in (\S+\.md)/.exec(model.requests[0].prompts.join());
   expect(statSync(join(folder, name)).mode & 0o777).toBe(0o600);
   return readFileSync(join(folder, name), 'utf8');
 }

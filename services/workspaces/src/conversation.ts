@@ -8,6 +8,7 @@ import type { WorkspaceRecord } from './records.ts';
 import type { Scope } from './registry.ts';
 
 const MAX_TURNS = 1000;
+const TRAIL_MS = 2000;
 /** About 10,000 tokens, so that the new agent has room left to work. */
 const MAX_LENGTH = 40_000;
 const MAX_TURN: Record<Turn['role'], number> = { user: 4000, assistant: 4000, tool: 200 };
@@ -44,14 +45,20 @@ export function digest(turns: Turn[]): string {
   return [...gap, ...entries.filter((entry) => kept.has(entry)).map(({ text }) => text)].join('\n\n');
 }
 
-async function textOf({ bus }: Scope, id: string): Promise<string> {
+async function textOf({ bus, registry }: Scope, id: string): Promise<string> {
   const unreadable = (error: unknown): undefined => {
     if (!isMusterError(error, 'refused') && !isMusterError(error, 'not-found')) throw error;
   };
   const page = await bus
     .call('sessions.transcript', { session: id, last: MAX_TURNS }, READ)
     .catch(unreadable);
-  if (page) return digest(page.turns);
+  if (page) {
+    // The verdict can come a moment before the transcript has the last reply.
+    const trails = registry.session(id)?.state === 'done' && page.turns.at(-1)?.role !== 'assistant';
+    const rest = { session: id, after: page.cursor, waitMs: TRAIL_MS };
+    const { turns = [] } = trails ? await bus.call('sessions.transcript', rest, READ) : {};
+    return digest([...page.turns, ...turns]);
+  }
   const screen = { id, source: 'history', lines: SCREEN_LINES } as const;
   const text = (await bus.call('pty.read', screen, READ).catch(unreadable))?.lines.join('\n').trim();
   return text ? quoted(text) : '';
