@@ -9,6 +9,8 @@ const ANSWER_MS = 1000;
 const STALLED_MS = 4000;
 /** Of dialogs that hooks have announced. The oldest goes. */
 const MAX_ASKS = 8;
+/** Its `url` or `query` is one argument among any number, and the others may matter more. */
+const MCP_TOOL = /^mcp__/;
 
 export interface Dialog {
   id: string;
@@ -16,7 +18,7 @@ export interface Dialog {
   /** What the screen has said of it. */
   shown: Facts;
   facts: Facts;
-  /** Its command is a hook's, and uncut. */
+  /** Its command is a hook's, uncut, all that the tool is given, and cannot be another dialog's. */
   whole?: boolean;
   /** It has left the screen, or a key has just been pressed that may have answered it. */
   answered?: boolean;
@@ -35,7 +37,7 @@ export function announce(dialogs: Dialogs, ask: Facts): Dialogs {
 
 export function noDialog({ open, asks }: Dialogs, state: State): Dialogs {
   if (!inTurn(state)) return { asks: [] };
-  const answered = open && askFor(open.shown, asks);
+  const answered = open && asksFor(open.shown, asks).at(-1);
   return { asks: asks.filter((ask) => ask !== answered) };
 }
 
@@ -56,7 +58,8 @@ export function followDialog(
   const same = open && !isNext(open, shown, senses, due) ? open : undefined;
   const { asks } = same ? before : noDialog(before, 'working');
   const seen = merged([shown, same?.shown]);
-  const ask = askFor(seen, asks);
+  const fitting = asksFor(seen, asks);
+  const ask = fitting.at(-1);
   const said = [report, osc7501].map((word) =>
     isDialog(word?.claim) ? { message: word.facts?.message } : {},
   );
@@ -68,7 +71,7 @@ export function followDialog(
       openedAt,
       shown: seen,
       answered: answeredAt(senses) > openedAt,
-      whole: ask?.command?.endsWith('…') === false,
+      whole: isWhole(ask) && fitting.every(({ command }) => command === ask?.command),
       // A hook has the whole text. The screen has the options as they are numbered.
       facts: merged([{ options: shown?.options }, ask, shown, same?.facts, ...said]),
     },
@@ -104,15 +107,19 @@ function answeredAt({ last }: Senses): number {
 }
 
 /** Hooks can announce several dialogs ahead, so an ask counts only if it fits what the screen shows. */
-function askFor(shown: Facts, asks: Facts[]): Facts | undefined {
+function asksFor(shown: Facts, asks: Facts[]): Facts[] {
   const subject = subjectOf(shown);
-  const [only] = asks.length === 1 ? asks : [];
-  if (!subject) return asks.at(-1);
-  return (
-    asks.findLast((ask) => subjectOf(ask) === subject) ??
-    asks.findLast((ask) => subjectOf(ask).includes(subject)) ??
-    (shown.command || only?.question ? undefined : only)
-  );
+  if (!subject) return asks;
+  const bestFirst = [
+    asks.filter((ask) => subjectOf(ask) === subject),
+    asks.filter((ask) => subjectOf(ask).includes(subject)),
+    asks.filter((ask) => asks.length === 1 && !shown.command && !ask.question),
+  ];
+  return bestFirst.find((fitting) => fitting.length > 0) ?? [];
+}
+
+function isWhole({ command, tool = '' }: Facts = {}): boolean {
+  return command?.endsWith('…') === false && !MCP_TOOL.test(tool);
 }
 
 function subjectOf({ command, question }: Facts): string {

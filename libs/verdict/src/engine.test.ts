@@ -226,6 +226,19 @@ describe('dialogs', () => {
     expect(claude(TURN, asking).changes.at(-1)?.detail).toMatchObject({
       text: 'Bash: make make install',
       command: 'make\nmake install',
+      whole: true,
+    });
+  });
+
+  test("a command is not whole if it may be another dialog's, or is one argument of an MCP tool", () => {
+    const detailOf = (...asking: CastEvent[]) => claude(TURN, asking).changes.at(-1)?.detail;
+    const alike = ['make a', 'make b'].map((command) => hook(2, 'PermissionRequest', bash(command)));
+    expect(detailOf(...alike, draw(2, claudeDialog('make…')))).toMatchObject({ whole: undefined });
+    expect(detailOf(...alike, draw(2, claudeDialog('make a')))).toMatchObject({ whole: true });
+    const call = { tool_name: 'mcp__web__request', tool_input: { url: '/users', method: 'DELETE' } };
+    expect(detailOf(hook(2, 'PermissionRequest', call))).toMatchObject({
+      command: '/users',
+      whole: undefined,
     });
   });
 
