@@ -43,15 +43,21 @@ export function addedLines(hunks: string): AddedLine[] {
   return added;
 }
 
-/** Whether the same words stand in the same order before and after. */
+/** Whether each line keeps its words. A line break is no mere space: it can move code into or out of a comment. */
 export function onlyWhitespace(hunks: string): boolean {
   const lines = hunks.split('\n');
   const side = (sign: string): string =>
     lines
       .filter((line) => line.startsWith(sign) || line.startsWith(' '))
-      .map((line) => line.slice(1))
-      .join(' ')
-      .replace(/[ \t\r]+/g, ' ')
-      .replace(/^ | $/g, '');
+      .map((line) =>
+        line
+          .slice(1)
+          .replace(/\r$/, '')
+          .split(/[ \t]+/)
+          .filter(Boolean)
+          .join(' '),
+      )
+      .filter(Boolean)
+      .join('\n');
   return hunks !== '' && side('-') === side('+');
 }

@@ -47,6 +47,13 @@ test('indentation is folded, but not where it is syntax, and moved or joined wor
   expect(onlyWhitespace('@@ -1 +1 @@\n-a\n+\uFEFFa')).toBe(false);
 });
 
+test('code that moves into or out of a comment is not folded, and a blank line is', () => {
+  expect(onlyWhitespace('@@ -1,2 +1 @@\n-// Only admins\n-check()\n+// Only admins check()')).toBe(false);
+  expect(onlyWhitespace('@@ -1 +1,2 @@\n-// Never eval(text)\n+// Never\n+eval(text)')).toBe(false);
+  expect(onlyWhitespace('@@ -1 +1 @@\n-// Never eval(text)\n+// Never\reval(text)')).toBe(false);
+  expect(onlyWhitespace('@@ -1 +1,2 @@\n check()\n+')).toBe(true);
+});
+
 test('a test stands right after the code that it is named after', () => {
   const paths = [
     'a/index.test.ts',
