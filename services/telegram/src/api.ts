@@ -7,6 +7,7 @@ export const POLL_SECONDS = 50;
 /** A connection that went dead, as after the machine slept, is given up on this long after an answer was due. */
 const SLACK_SECONDS = 15;
 const MAX_PAUSE_MS = 60_000;
+const DOWNLOAD_MS = 120_000;
 
 export interface Telegram {
   api: Api;
@@ -22,7 +23,7 @@ export function openTelegram(token: string, apiRoot: string, signal: AbortSignal
     async download(path) {
       try {
         const response = await fetch(`${apiRoot}/file/bot${token}/${path}`, {
-          signal: AbortSignal.timeout(120_000),
+          signal: AbortSignal.any([signal, AbortSignal.timeout(DOWNLOAD_MS)]),
         });
         if (!response.ok) throw new Error(`status ${response.status}`);
         return Buffer.from(await response.arrayBuffer());

@@ -43,7 +43,9 @@ export class Chat {
     const { cards, subjects } = state.data;
     await state.change({
       cards: rows.length > 0 ? adding(cards, { ...card, message }) : cards,
-      subjects: card.about ? adding(subjects, { ...card.about, message }) : subjects,
+      subjects: card.about
+        ? adding(subjects, { ...card.about, message, asked: card.dialog?.takesText })
+        : subjects,
     });
   }
 

@@ -7,6 +7,7 @@ import type { Link } from './link.ts';
 import { onMessage } from './messages.ts';
 import { judge } from './pairing.ts';
 import { poll } from './poll.ts';
+import { adding } from './state.ts';
 
 function isFrom({ message, callback_query: press }: Update, owner: number): boolean {
   return (message ?? press)?.from?.id === owner && (message ?? press?.message)?.chat.id === owner;
@@ -20,25 +21,28 @@ export function listen(link: Link, tried: () => Promise<void>): Promise<never> {
   const verdictOn = (message: Message | undefined): ReturnType<typeof judge> =>
     message && state.data.pairing ? judge(state.data.pairing, message, Date.now()) : null;
 
-  const pair = async (message: Message): Promise<void> => {
+  const pair = async (message: Message, update: number): Promise<void> => {
     const { pairing } = state.data;
+    // In the same write as the outcome. Handled again, the code would be a prompt, and a wrong one a second try.
+    const handled = adding(state.data.handled, update);
     if (verdictOn(message) === 'right' && message.from) {
       const { id, first_name: name, username } = message.from;
-      await state.change({ pairing: null, owner: { id, name: username ? `${name} (@${username})` : name } });
+      const owner = { id, name: username ? `${name} (@${username})` : name };
+      await state.change({ handled, pairing: null, owner });
       desk = openDesk(link, id);
       const menu = Object.entries(COMMANDS).map(([command, { help }]) => ({ command, description: help }));
       link.detach(telegram.api.setMyCommands(menu, { scope: { type: 'chat', chat_id: id } }));
       link.detach(desk.chat.say({ title: 'Paired with Muster', body: helpText() }));
-    } else if (pairing) await state.change({ pairing: { ...pairing, tries: pairing.tries + 1 } });
+    } else if (pairing) await state.change({ handled, pairing: { ...pairing, tries: pairing.tries + 1 } });
     await tried();
   };
 
   const wanted = (update: Update): boolean =>
     state.data.owner ? isFrom(update, state.data.owner.id) : verdictOn(update.message) !== null;
 
-  return poll(link, wanted, async ({ message, callback_query: press }, again) => {
+  return poll(link, wanted, async ({ update_id: update, message, callback_query: press }, again) => {
     if (desk && press) await onPress(desk, press, again);
     else if (desk && message) await onMessage(desk, message, again);
-    else if (message) await pair(message);
+    else if (message) await pair(message, update);
   });
 }

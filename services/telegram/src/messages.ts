@@ -6,7 +6,7 @@ import { answer } from './buttons.ts';
 import { COMMANDS, helpText } from './commands.ts';
 import { saveAttachment } from './files.ts';
 import type { Desk } from './link.ts';
-import { offer } from './prompts.ts';
+import { confirmAnswer, offer } from './prompts.ts';
 
 /** A message older than this was written to a state of things that may have passed. */
 const FRESH_MS = 10 * 60_000;
@@ -42,8 +42,16 @@ async function route(desk: Desk, incoming: Message, again: boolean): Promise<voi
   }
 
   const card = state.data.cards.find((each) => each.message === quoted?.message_id);
-  if (card?.dialog?.takesText && incoming.text)
+  if (card?.dialog?.takesText && incoming.text) {
+    if (waited) return confirmAnswer(desk, card, { message, text: words });
     return void (await answer(desk, card, { kind: 'text', text: words }));
+  }
+  // These very words may be what settled the question.
+  if (again && about?.asked && incoming.text)
+    throw new MusterError(
+      'failed',
+      'Muster restarted, so that may not have arrived. See /tail before you send it again.',
+    );
   const path = await saveAttachment(desk, incoming);
   if (!path && !incoming.text) throw new MusterError('usage', 'Only text, photos and files reach an agent.');
   const text = [words, path && `The attached file is ${path}`].filter(Boolean).join('\n\n');

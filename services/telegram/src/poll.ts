@@ -6,7 +6,8 @@ import { adding } from './state.ts';
 /** `again` says that an earlier run died while it handled this update. */
 type Handle = (update: Update, again: boolean) => Promise<void>;
 
-async function handleOnce({ state }: Link, update: Update, handle: Handle): Promise<void> {
+async function handleOnce({ state, signal }: Link, update: Update, handle: Handle): Promise<void> {
+  signal.throwIfAborted();
   const id = update.update_id;
   if (state.data.handled.includes(id)) return;
   const again = state.data.handling === id;

@@ -6,6 +6,8 @@ import { type Desk, PATIENT } from './link.ts';
 import type { Card, Draft, Subject } from './state.ts';
 import { shorten } from './text.ts';
 
+const WAITED = 'This came while Muster was away. Send it now?';
+
 export const DISCARD: Card['buttons'][number] = { label: 'Discard', action: { kind: 'discard' } };
 
 export const preview = ({ text }: Draft): string => shorten(text, 500);
@@ -45,6 +47,20 @@ export async function deliver(
     : `For ${name}.`;
 }
 
+/** Asks before words that waited become the answer to a card's question. The button is bound to that dialog. */
+export function confirmAnswer({ chat }: Desk, { about, dialog }: Card, draft: Draft): Promise<void> {
+  const action = { kind: 'answer', choice: { kind: 'text', text: draft.text } } as const;
+  return chat.post(
+    {
+      text: { title: WAITED, body: preview(draft) },
+      buttons: [{ label: 'Answer with it', action }, DISCARD],
+      about,
+      dialog: dialog && { ...dialog, takesText: false },
+    },
+    draft.message,
+  );
+}
+
 /** Sends at once only when the agent is known and the words are fresh. Otherwise it asks. */
 export async function offer(
   desk: Desk,
@@ -70,7 +86,7 @@ export async function offer(
     label: `Send to ${name}`,
     action: { kind: 'send', to: chosen } as const,
   }));
-  const title = waited ? 'This came while Muster was away. Send it now?' : 'Which agent is this for?';
+  const title = waited ? WAITED : 'Which agent is this for?';
   const footer =
     choices.length > MAX_BUTTONS ? 'For another, choose it with /status NAME and write again.' : undefined;
   await chat.post(

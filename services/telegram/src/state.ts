@@ -72,7 +72,8 @@ const Data = z.object({
   dispatched: z.int().default(0),
   /** Where plain text goes. */
   selected: Subject.nullable().default(null),
-  subjects: z.array(Subject.extend({ message: z.int() })).default([]),
+  /** What each message was about, and whether it asked a question that a reply could answer. */
+  subjects: z.array(Subject.extend({ message: z.int(), asked: z.boolean().optional() })).default([]),
   cards: z.array(OpenCard).default([]),
   awaited: z.array(Awaited).default([]),
   /** The time of each session's last answer that was passed on. */
