@@ -14,6 +14,7 @@ import {
 import { join, relative } from 'node:path';
 import { build, type Metafile } from 'esbuild';
 import { licenceNotices } from './licences.ts';
+import { buildPage } from './page.ts';
 import { commandNames, readPackage, workspaceFolders } from './workspace.ts';
 
 const DRAFT = 'node_modules/.cache/muster-dist';
@@ -87,6 +88,7 @@ function stamp(): void {
 }
 
 rmSync(DRAFT, { recursive: true, force: true });
+const page = buildPage(join(DRAFT, 'page'));
 const metafiles = await Promise.all(
   workspaceFolders().flatMap((folder) =>
     Object.entries(readPackage(folder).bundles ?? {}).map(([name, entry]) =>
@@ -96,7 +98,7 @@ const metafiles = await Promise.all(
 );
 for (const folder of COPIED.filter(existsSync)) cpSync(folder, join(DRAFT, folder), { recursive: true });
 copyNodePty();
-writeFileSync(join(DRAFT, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(metafiles));
+writeFileSync(join(DRAFT, 'THIRD-PARTY-NOTICES.txt'), licenceNotices([...metafiles, await page]));
 stamp();
 rmSync('dist', { recursive: true, force: true });
 renameSync(DRAFT, 'dist');

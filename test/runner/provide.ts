@@ -21,6 +21,7 @@ const TOOLS = {
   vim: 'vim',
   zsh: 'zsh',
   ...(process.platform === 'linux' && {
+    chromium: 'chromium',
     'dbus-daemon': 'dbus-daemon',
     'dbus-send': 'dbus-bin',
     dunst: 'dunst',

@@ -1,14 +1,8 @@
 /** Tells an attached user that another agent needs them, without drawing on the program's screen. */
 import { headline, type TerminalNotice } from '@muster/protocol/alerts';
 import type { Session } from '@muster/protocol/sessions';
-import { byUrgency } from '@muster/protocol/states';
 import { printable } from '@muster/protocol/text';
 import { osc } from '@muster/screen/sequences';
-
-/** The sessions that need the user, longest wait first. */
-export function waiting(sessions: Iterable<Session>, except: readonly (string | undefined)[]): Session[] {
-  return [...sessions].filter(({ id, needsYou }) => needsYou && !except.includes(id)).sort(byUrgency);
-}
 
 export function titleAlert([first, ...others]: readonly Session[]): string {
   if (!first) return '';

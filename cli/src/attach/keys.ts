@@ -1,4 +1,5 @@
 /** Sorts what the user's terminal sends. Text here is Latin-1, one character for each byte. */
+import { inputKind } from '@muster/face/attach/input';
 
 export type Input =
   /** Keys and pastes, for the program. */
@@ -16,7 +17,6 @@ const TOKEN =
   /\x1b\[M[^]{3}|\x1b\[[0-?]*[ -/]*[@-LN-~]|\x1b\[[0-?]+M|\x1b\]\d[ -~]*(?:\x07|\x1b\\)|\x1b[O[]?[ -~]|[\xc0-\xff][\x80-\xbf]*|[^]/y;
 const UNFINISHED = /\x1b(?:\[M[^]{0,2}|\[[0-?]{0,64}|\][ -~]{0,64}\x1b?)?$/;
 const ANSWER = /^\x1b(?:\]\d+;|\[0n|\[6;\d+;\d+t)/;
-const REPORT = /^\x1b\[(?:[IO]$|M...|<|\d+;\d+;\d+M|\?997;|[\d:]+;\d+:3\D)/s;
 const KITTY_KEY =
   /^\x1b\[(?<code>\d+)(?::\d*(?::(?<base>\d+))?)?(?:;(?<modifiers>\d*)(?::\d)?(?:;[\d:]*)?)?u$/;
 const XTERM_KEY = /^\x1b\[27;(?<modifiers>\d+);(?<code>\d+)~$/;
@@ -98,7 +98,7 @@ export class KeyReader {
   #sortToken(data: string): Input | undefined {
     if (ANSWER.test(data)) return { kind: 'answer', data };
     const key = decodeKey(data);
-    if (REPORT.test(data) || isModifier(key)) return { kind: 'reports', data };
+    if (inputKind(data) === 'reports' || isModifier(key)) return { kind: 'reports', data };
     const afterPrefix = this.#afterPrefix;
     const isPrefix = this.#isPrefix(key);
     this.#afterPrefix = isPrefix && !afterPrefix;

@@ -1,12 +1,13 @@
 import type { Bus, Stop } from '@muster/bus/client';
 import type { ViewWatch } from '@muster/bus/views';
+import { nextWaiting, waiting } from '@muster/face/sections';
 import type { TerminalNotice } from '@muster/protocol/alerts';
 import type { Ending } from '@muster/protocol/attach';
 import { messageOf } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
 import { noticeSubject } from '@muster/protocol/subjects';
 import { launchSession } from '../launch-session.ts';
-import { notification, titleAlert, waiting } from './alerts.ts';
+import { notification, titleAlert } from './alerts.ts';
 import { wake } from './revive.ts';
 import type { Switcher } from './switcher.ts';
 import type { Tty } from './tty.ts';
@@ -103,11 +104,9 @@ export class Tour {
     else visit.notify(`${this.tty.prefix} then: ${KEYS}`);
   }
 
-  /** Goes round, so that pressing it again reaches each one that waits. */
   async #nextWaiting(current: string): Promise<Session | undefined> {
     const queue = waiting(await this.bus.call('sessions.list', {}, { repeatable: true }), [this.#own]);
-    const next = queue[(queue.findIndex(({ id }) => id === current) + 1) % queue.length];
-    return next?.id === current ? undefined : next;
+    return nextWaiting(queue, current);
   }
 
   async #openShell(from: Session): Promise<Session> {

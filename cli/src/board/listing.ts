@@ -1,9 +1,9 @@
 /** What the list holds, in what lines, and what is selected. */
+import { type Item, itemsOf, needsYou, type Section, sectionsOf } from '@muster/face/sections';
 import fuzzysort from 'fuzzysort';
 import { shortPath } from '../output/session.ts';
 import { type Field, newField, textOf } from './field.ts';
 import type { Board, Records } from './model.ts';
-import { type Item, itemsOf, needsYou, type Section, sectionsOf } from './sections.ts';
 
 /** One line of the list. What needs the user has a second, for what it asks. */
 export type Entry =

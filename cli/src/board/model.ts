@@ -1,16 +1,13 @@
 /** All that the board knows. It changes only in `update`, and the screen is a function of it. */
+import type { Item, Roster, Section } from '@muster/face/sections';
 import type { Agent } from '@muster/protocol/agents';
 import type { Prompt } from '@muster/protocol/driving';
-import type { PullStatus } from '@muster/protocol/github';
 import type { Alert } from '@muster/protocol/notify';
-import type { Session } from '@muster/protocol/sessions';
 import type { Size } from '@muster/protocol/terminal';
-import type { Workspace } from '@muster/protocol/workspaces';
 import { type Field, newField } from './field.ts';
 import type { Job } from './jobs/jobs.ts';
 import type { Mode } from './modes/modes.ts';
 import type { Palette } from './palette.ts';
-import type { Item, Section } from './sections.ts';
 
 export interface Notice {
   kind: 'busy' | 'done' | 'error';
@@ -18,12 +15,7 @@ export interface Notice {
 }
 
 /** What the services publish. */
-export interface Records {
-  /** Most urgent first. Unknown until the roster has arrived. */
-  sessions?: readonly Session[];
-  workspaces: readonly Workspace[];
-  /** By the id of their workspace. */
-  pulls: ReadonlyMap<string, PullStatus>;
+export interface Records extends Roster {
   /** Newest first. */
   alerts: readonly Alert[];
   prompts: readonly Prompt[];

@@ -1,12 +1,13 @@
 /** Feeds `update` with what happens, does the jobs that it asks for, and draws when something has changed. */
 import type { Bus, Stop } from '@muster/bus/client';
-import { titleAlert, waiting } from '../attach/alerts.ts';
+import { Preview } from '@muster/face/preview';
+import { waiting } from '@muster/face/sections';
+import { titleAlert } from '../attach/alerts.ts';
 import { type Departure, type Errand, isDeparture, runErrand } from './jobs/jobs.ts';
 import { failure } from './jobs/outcome.ts';
 import { type Board, selectedOf } from './model.ts';
 import type { Mode } from './modes/modes.ts';
 import { type Picture, pictureOf, untilNextAge, withPreview } from './picture.tsx';
-import { Preview } from './preview.ts';
 import { followRecords } from './records.ts';
 import { Screen } from './screen.ts';
 import { type Message, scrolled, update } from './update.ts';

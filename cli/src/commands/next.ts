@@ -1,4 +1,4 @@
-import { waiting } from '../attach/alerts.ts';
+import { waiting } from '@muster/face/sections';
 import { attachFromCommand } from '../attach/attach.ts';
 import { defineCommand } from '../command.ts';
 import { note } from '../output/print.ts';

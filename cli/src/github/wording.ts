@@ -5,6 +5,8 @@ import { printable } from '@muster/protocol/text';
 import { style } from '../output/style.ts';
 import { count } from '../workspaces/wording.ts';
 
+export { checksSummary, pullState } from '@muster/face/wording';
+
 export const CHECK_LOOKS = {
   passed: { sign: '✓', tone: 'green' },
   failed: { sign: '✗', tone: 'red' },
@@ -14,22 +16,6 @@ export const CHECK_LOOKS = {
 
 export function checkSign(state: Pull['ci']): string {
   return style[CHECK_LOOKS[state].tone](CHECK_LOOKS[state].sign);
-}
-
-/** Such as `1 failed, 2 pending, 5 passed`. */
-export function checksSummary({ checks }: Pull): string {
-  const counts = (['failed', 'pending', 'passed'] as const).flatMap((state) => {
-    const { length } = checks.filter((check) => check.state === state);
-    return length > 0 ? `${length} ${state}` : [];
-  });
-  return counts.join(', ') || 'no checks';
-}
-
-export function pullState({ state, draft, conflicts, decision, threads }: Pull): string {
-  if (state !== 'open') return state;
-  const review = decision === 'required' ? 'review required' : decision?.replace('-', ' ');
-  const comments = threads > 0 && count(threads, 'open comment');
-  return [draft ? 'draft' : state, conflicts && 'conflicts', review, comments].filter(Boolean).join(', ');
 }
 
 /** For a cell of a list, such as `#12 ✗ needs you`. */

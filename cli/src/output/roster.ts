@@ -1,9 +1,9 @@
+import { contextOf, modelOf, subscriptionLines, tokensOf } from '@muster/face/usage';
 import type { Session } from '@muster/protocol/sessions';
 import { printable } from '@muster/protocol/text';
 import { age, headline, LOOKS, shortPath, stateLabel } from './session.ts';
 import { style } from './style.ts';
 import { outputWidth, table } from './table.ts';
-import { contextOf, modelOf, subscriptionLines, tokensOf } from './usage.ts';
 
 /** A longer folder loses its start, so that what a session asks stays in sight. */
 const FOLDER_WIDTH = 28;

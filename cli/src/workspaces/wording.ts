@@ -6,6 +6,8 @@ import type { Note, Workspace } from '@muster/protocol/workspaces';
 import { age } from '../output/session.ts';
 import { style, type Tone } from '../output/style.ts';
 
+export { count } from '@muster/face/wording';
+
 export const PHASE_TONES: Record<Phase, Tone> = {
   idle: 'dim',
   working: 'cyan',
@@ -14,8 +16,6 @@ export const PHASE_TONES: Record<Phase, Tone> = {
   review: 'yellow',
   done: 'green',
 };
-
-export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 export function phaseLabel({ phase, archived, cleaned }: Workspace): string {
   return archived ? style.dim(cleaned ? 'cleaned' : 'archived') : style[PHASE_TONES[phase]](phase);

@@ -11,6 +11,7 @@ import {
   integer,
   line,
   oneOf,
+  origin,
   path,
   someOf,
   webAddress,
@@ -69,6 +70,8 @@ export const SETTINGS = {
     'https://api.telegram.org',
     'The Bot API server that the next `muster telegram setup` uses',
   ),
+  'web.origin': origin('', 'The address at which a phone reaches the browser viewer, through a tunnel'),
+  'web.port': integer(0, 65_535)(0, "The browser viewer's port on loopback. 0 finds a free one and keeps it"),
   'workspaces.agent': word(
     'auto',
     'The agent that `muster new` starts. auto takes the first that is installed',

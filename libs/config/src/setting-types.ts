@@ -76,6 +76,15 @@ export const apiUrl = kind<string>('an https address, or an http one on this mac
     : undefined,
 );
 
+/** Browsers keep their cryptography and notifications from any other kind of address. */
+export const origin = kind<string>(
+  'an https address with no path, an http one on localhost, or empty',
+  (text) => {
+    const isSecure = /^(https:\/\/\w[\w.-]*|http:\/\/(127\.0\.0\.1|localhost))(:\d+)?\/?$/i.test(text);
+    return text && (isSecure && URL.canParse(text) ? new URL(text).origin : undefined);
+  },
+);
+
 /** The words of a list with commas between them, in lower case. */
 export function listIn(text: string): string[] {
   return text

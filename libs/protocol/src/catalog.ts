@@ -19,6 +19,7 @@ import { supervisorEvents, supervisorOperations } from './supervisor.ts';
 import { taskEvents, taskOperations, taskViews } from './tasks.ts';
 import { telegramEvents, telegramOperations } from './telegram.ts';
 import { terminalOperations, terminalViews } from './terminal.ts';
+import { webOperations } from './web.ts';
 import { workspaceEvents, workspaceOperations, workspaceViews } from './workspaces.ts';
 
 export const operations = {
@@ -39,6 +40,7 @@ export const operations = {
   ...taskOperations,
   ...telegramOperations,
   ...terminalOperations,
+  ...webOperations,
   ...workspaceOperations,
 };
 

@@ -8,6 +8,7 @@ export const SERVICES = [
   'workspaces',
   'github',
   'telegram',
+  'web',
 ] as const;
 
 export type ServiceName = (typeof SERVICES)[number] | 'supervisor';

@@ -1,4 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+/** It needs no Node, so that the browser viewer can use it. */
+export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Looks until `probe` finds something or the time is up. It is for the short waits that have no event,

@@ -1,5 +1,6 @@
 /** The way from a sentence to a merged pull request. */
 import type { Bus } from '@muster/bus/client';
+import { workspaceItemId } from '@muster/face/sections';
 import type { Request } from '@muster/protocol/catalog';
 import { isHosted } from '@muster/protocol/hosted';
 import { revealed } from '@muster/protocol/text';
@@ -12,7 +13,6 @@ import { reviewLines } from '../../review/lines.ts';
 import { callerEnv, READ, WRITE } from '../../workspaces/options.ts';
 import { planLines } from '../../workspaces/plan.ts';
 import { type Offer, reading } from '../modes/reading.ts';
-import { workspaceItemId } from '../sections.ts';
 import { done, failure, type Outcome } from './outcome.ts';
 
 type Creation = {

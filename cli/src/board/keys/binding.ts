@@ -1,6 +1,6 @@
+import type { Item } from '@muster/face/sections';
 import type { Job } from '../jobs/jobs.ts';
 import { type Board, enter, say, selectedOf, type Step } from '../model.ts';
-import type { Item } from '../sections.ts';
 
 export interface Binding {
   /** The first is the one that the line of help names. */

@@ -1,7 +1,7 @@
 /** The keys that act on a session. Some mean the like for a workspace. */
+import { waiting } from '@muster/face/sections';
 import type { Session } from '@muster/protocol/sessions';
 import { groupOf, hasEnded } from '@muster/protocol/states';
-import { waiting } from '../../attach/alerts.ts';
 import { newField } from '../field.ts';
 import { goTo } from '../listing.ts';
 import { begin, type Board, enter, say, type Step } from '../model.ts';

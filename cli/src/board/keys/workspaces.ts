@@ -1,4 +1,5 @@
 /** The keys of a workspace. The line of help offers only those that are the next step. */
+import type { Item } from '@muster/face/sections';
 import type { Pull } from '@muster/protocol/github';
 import { isHosted } from '@muster/protocol/hosted';
 import type { Workspace } from '@muster/protocol/workspaces';
@@ -6,7 +7,6 @@ import { count } from '../../workspaces/wording.ts';
 import type { Job } from '../jobs/jobs.ts';
 import type { Deed } from '../jobs/workspaces.ts';
 import { begin } from '../model.ts';
-import type { Item } from '../sections.ts';
 import { ask, type Binding, onItem } from './binding.ts';
 
 export const deed = (what: Deed, workspace: Workspace): Job => ({

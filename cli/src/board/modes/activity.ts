@@ -1,9 +1,9 @@
 /** The feed of alerts, newest first. */
+import { itemsOf, workspaceItemId } from '@muster/face/sections';
 import type { Alert } from '@muster/protocol/notify';
 import { age } from '../../output/session.ts';
 import { goTo } from '../listing.ts';
 import { type Board, BROWSE, enter, type Step, unreadOf } from '../model.ts';
-import { itemsOf, workspaceItemId } from '../sections.ts';
 import { fit, gap, type Line, span, spread } from '../text.ts';
 import { keyOf, type ModeRules } from './rules.ts';
 import { pagerStep, within } from './scroll.ts';

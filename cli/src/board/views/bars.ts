@@ -1,10 +1,10 @@
 /** The first and the last line of the screen. */
+import { needsYou, itemsOf } from '@muster/face/sections';
 import { type Group, groupOf } from '@muster/protocol/states';
 import { LOOKS } from '../../output/session.ts';
 import { count as countNoun } from '../../workspaces/wording.ts';
 import { type Board, unreadOf } from '../model.ts';
 import type { Hint } from '../modes/rules.ts';
-import { needsYou, itemsOf } from '../sections.ts';
 import { gap, type Line, lineWidth, span, spread } from '../text.ts';
 
 const COUNTED = [

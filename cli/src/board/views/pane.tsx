@@ -1,9 +1,9 @@
+import type { Item } from '@muster/face/sections';
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { age, LOOKS, shortPath, stateLabel } from '../../output/session.ts';
 import { PHASE_TONES } from '../../workspaces/wording.ts';
 import { type Area, MARGIN } from '../layout.ts';
-import type { Item } from '../sections.ts';
 import { gap, type Line, lineWidth, span, type Span, tail } from '../text.ts';
 import { Lines } from './lines.tsx';
 

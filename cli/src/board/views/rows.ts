@@ -1,16 +1,16 @@
 /** The lines of the list. */
 import { basename } from 'node:path';
+import { asksOf } from '@muster/face/wording';
+import { contextOf, modelOf } from '@muster/face/usage';
+import { type Item, needsYou, type Section } from '@muster/face/sections';
 import type { Session } from '@muster/protocol/sessions';
-import { hasEnded } from '@muster/protocol/states';
 import type { Workspace } from '@muster/protocol/workspaces';
 import { pullLabel } from '../../github/wording.ts';
 import { age, LOOKS, stateLabel } from '../../output/session.ts';
-import { contextOf, modelOf } from '../../output/usage.ts';
 import { badgeLabel } from '../../review/lines.ts';
 import { diffSize, PHASE_TONES } from '../../workspaces/wording.ts';
 import type { Entry } from '../listing.ts';
 import type { Board } from '../model.ts';
-import { type Item, needsYou, type Section } from '../sections.ts';
 import { styled } from '../styled.ts';
 import { fit, gap, type Line, lineWidth, span, spread, widthOf } from '../text.ts';
 
@@ -58,15 +58,6 @@ export function columnsOf(listed: readonly Item[], width: number): Columns {
   );
   const pulls = listed.map(({ github }) => (github?.pull ? `#${github.pull.number} ✓`.length : 0));
   return { name, state, pull: Math.max(0, ...pulls), extras };
-}
-
-function asksOf({ session, github }: Item): string {
-  if (session)
-    return (
-      session.detail?.text ?? (hasEnded(session.state) ? 'Ended in the middle of a turn' : 'Waits for you')
-    );
-  const failed = github?.pull?.checks.filter(({ state }) => state === 'failed') ?? [];
-  return `Failed: ${failed.map(({ name }) => name).join(', ')}`;
 }
 
 function sessionLine(

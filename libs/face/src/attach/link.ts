@@ -1,5 +1,3 @@
-import type { Bus, Stop } from '@muster/bus/client';
-import { decode, encode } from '@muster/bus/parts';
 import type { Ending, Standing } from '@muster/protocol/attach';
 import type { Request } from '@muster/protocol/catalog';
 import {
@@ -14,12 +12,15 @@ import {
   upSubject,
   WINDOW,
 } from '@muster/protocol/wire';
+import type { Line, Stop } from '../line.ts';
 
 const EMPTY = new Uint8Array(0);
 
+const decode = (body: Uint8Array): unknown => JSON.parse(new TextDecoder().decode(body));
+
 export interface LinkListener {
-  /** The bytes count as shown when this returns. */
-  output(bytes: Uint8Array): void;
+  /** The bytes count as shown when this returns, or when its promise resolves. */
+  output(bytes: Uint8Array): void | Promise<void>;
   reset(): void;
   standing(standing: Standing): void;
   /** There is room for more input. */
@@ -37,12 +38,15 @@ export class Link {
   #settle: (ending?: Ending) => void = () => undefined;
   #isClosed = false;
   #received = 0;
+  /** Output that the listener is still showing, in messages. */
+  #pending = 0;
+  #shown = 0;
   #acknowledged = 0;
   #typed = 0;
   #taken = 0;
 
   constructor(
-    private readonly bus: Bus,
+    private readonly bus: Line,
     private readonly id: string,
     private readonly listener: LinkListener,
   ) {
@@ -74,7 +78,7 @@ export class Link {
   }
 
   tell(kind: 'viewport' | 'appearance', value: object): void {
-    this.#send(Up[kind], encode(value));
+    this.#send(Up[kind], new TextEncoder().encode(JSON.stringify(value)));
   }
 
   close(ending?: Ending): void {
@@ -88,8 +92,8 @@ export class Link {
   /** If no host listens, the bus answers with an empty message, which closes the link. */
   #send(kind: number, body: Uint8Array = EMPTY): void {
     if (this.#isClosed) return;
-    this.#acknowledged = this.#received;
-    this.bus.publish(this.#up, pack({ kind, count: this.#received, body }), this.#down);
+    this.#acknowledged = this.#shown;
+    this.bus.publish(this.#up, pack({ kind, count: this.#shown, body }), this.#down);
   }
 
   #receive(message: Uint8Array): void {
@@ -97,12 +101,23 @@ export class Link {
     if (!packet || packet.count !== this.#received + packedLength(packet.body)) return this.close();
     const { kind, body, count } = packet;
     this.#received = count;
-    if (kind === Down.output) this.listener.output(body);
+    if (this.#pending === 0 && kind !== Down.output) this.#shown = count;
+    if (kind === Down.output) this.#show(body, count);
     else if (kind === Down.reset) this.listener.reset();
     else if (kind === Down.standing) this.listener.standing(decode(body) as Standing);
     else if (kind === Down.ended) this.close(decode(body) as Ending);
     else if (kind === Down.taken) this.#took(decode(body) as number);
-    if (this.#received - this.#acknowledged >= STRIDE) this.#send(Up.ack);
+  }
+
+  #show(output: Uint8Array, count: number): void {
+    const shown = (): void => {
+      this.#shown = --this.#pending === 0 ? this.#received : count;
+      if (this.#shown - this.#acknowledged >= STRIDE) this.#send(Up.ack);
+    };
+    this.#pending++;
+    const showing = this.listener.output(output);
+    if (showing) void showing.then(shown);
+    else shown();
   }
 
   #took(total: number): void {

@@ -1,5 +1,5 @@
-import type { Bus } from '@muster/bus/client';
 import { commandSubject } from '@muster/protocol/subjects';
+import type { Line } from '../line.ts';
 
 const REPEAT_MS = 2000;
 const FOCUS_OUT = '\x1b[O';
@@ -9,7 +9,7 @@ export class Presence {
   #toldAt = -Infinity;
 
   constructor(
-    private readonly bus: Bus,
+    private readonly bus: Line,
     private readonly id: string,
   ) {}
 

@@ -1,9 +1,16 @@
 /** The order of the list: those that need the user first, then the rest by state or by project. */
 import type { PullStatus } from '@muster/protocol/github';
 import type { Session } from '@muster/protocol/sessions';
-import { type Group, groupOf, GROUPS } from '@muster/protocol/states';
+import { byUrgency, type Group, groupOf, GROUPS } from '@muster/protocol/states';
 import type { Workspace } from '@muster/protocol/workspaces';
-import type { Records } from './model.ts';
+
+export interface Roster {
+  /** Most urgent first. Unknown until the roster has arrived. */
+  sessions?: readonly Session[] | undefined;
+  workspaces: readonly Workspace[];
+  /** By the id of their workspace. */
+  pulls: ReadonlyMap<string, PullStatus>;
+}
 
 /** What can be selected: a session, with its workspace if it has one, or a workspace itself. */
 export interface Item {
@@ -50,7 +57,7 @@ function groupBy<T>(all: readonly T[], keyOf: (each: T) => string | undefined): 
 }
 
 /** Every session, most urgent first, then every open workspace, oldest first. */
-export function itemsOf({ sessions = [], workspaces, pulls }: Records): Item[] {
+export function itemsOf({ sessions = [], workspaces, pulls }: Roster): Item[] {
   const open = workspaces
     .filter(({ archived }) => !archived)
     .sort((a, b) => Date.parse(a.created) - Date.parse(b.created))
@@ -101,4 +108,15 @@ function byProject(items: readonly Item[]): Section[] {
 export function sectionsOf(items: readonly Item[], grouping: 'project' | 'state'): Section[] {
   const hasProjects = grouping === 'project' && items.some(({ session }) => !session);
   return (hasProjects ? byProject(items) : byState(items)).filter((section) => section.items.length > 0);
+}
+
+/** The sessions that need the user, longest wait first. */
+export function waiting(sessions: Iterable<Session>, except: readonly (string | undefined)[]): Session[] {
+  return [...sessions].filter(({ id, needsYou }) => needsYou && !except.includes(id)).sort(byUrgency);
+}
+
+/** Goes round, so that asking again reaches each one that waits. */
+export function nextWaiting<T extends { id: string }>(queue: readonly T[], current?: string): T | undefined {
+  const next = queue[(queue.findIndex(({ id }) => id === current) + 1) % queue.length];
+  return next?.id === current ? undefined : next;
 }

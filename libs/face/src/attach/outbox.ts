@@ -6,7 +6,7 @@ const MAX_BYTES = 8 << 20;
 
 /** Input that waits for the host, or for a program that reads slowly. */
 export class Outbox {
-  #parts: { kind: 'keys' | 'reports'; bytes: Buffer }[] = [];
+  #parts: { kind: 'keys' | 'reports'; bytes: Uint8Array }[] = [];
   #bytes = 0;
 
   get isFull(): boolean {
@@ -16,7 +16,10 @@ export class Outbox {
   /** `data` is Latin-1. */
   add(kind: 'keys' | 'reports', data: string): void {
     for (let at = 0; at < data.length; at += STRIDE) {
-      this.#parts.push({ kind, bytes: Buffer.from(data.slice(at, at + STRIDE), 'latin1') });
+      const bytes = new Uint8Array(Math.min(STRIDE, data.length - at)).map((_, index) =>
+        data.charCodeAt(at + index),
+      );
+      this.#parts.push({ kind, bytes });
     }
     this.#bytes += data.length;
   }

@@ -1,11 +1,11 @@
-/** How the CLI and the board word what an agent has used. */
+/** How every face words what an agent has used. */
 import type { Session } from '@muster/protocol/sessions';
 import { printable } from '@muster/protocol/text';
 import type { Usage, UsageWindow } from '@muster/protocol/usage';
-import { age } from './session.ts';
+import { age } from './wording.ts';
 
 /** Such as `950`, `12k` or `1.2M`. */
-function compact(count: number): string {
+export function compact(count: number): string {
   const [unit, size] = count >= 999_500 ? ['M', 1e6] : count >= 1000 ? ['k', 1e3] : ['', 1];
   return `${Number((count / size).toFixed(count < 10 * size ? 1 : 0))}${unit}`;
 }

@@ -1,9 +1,9 @@
-/** Follows the screen of the selected session. It reads only when the host says that the screen changed. */
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Bus, Stop } from '@muster/bus/client';
+/** Follows the screen of one session. It reads only when the host says that the screen changed. */
 import { messageOf } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
 import { frameSubject } from '@muster/protocol/subjects';
+import { sleep } from '@muster/system/until';
+import type { Line, Stop } from './line.ts';
 
 /** The least time between two reads. A spinner looks alive at this pace, and a flood costs no more. */
 const PACE_MS = 100;
@@ -17,7 +17,7 @@ export class Preview {
   #isStopped = false;
 
   constructor(
-    private readonly bus: Bus,
+    private readonly bus: Line,
     private session: Session,
     private readonly styled: boolean,
     private readonly changed: () => void,

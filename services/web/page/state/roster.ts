@@ -1,0 +1,57 @@
+/** The sessions and workspaces, in the board's order, and the place that the page shows. */
+import { type Item, itemsOf } from '@muster/face/sections';
+import type { PullStatus } from '@muster/protocol/github';
+import type { Session } from '@muster/protocol/sessions';
+import { byUrgency } from '@muster/protocol/states';
+import type { Workspace } from '@muster/protocol/workspaces';
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import { bus } from '../client/bus.ts';
+import { useViews } from '../client/stores.ts';
+import { type Route, useRoute } from './route.ts';
+
+/** What a strip of columns is about: a workspace, or a session that has none. */
+export interface Place {
+  key: string;
+  name: string;
+  cwd: string;
+  /** Most urgent first. */
+  sessions: Session[];
+  workspace?: Workspace | undefined;
+  github?: PullStatus | undefined;
+}
+
+/** Every session, most urgent first, then every open workspace. */
+export const useRoster = create<{ items: Item[]; isReady: boolean }>(() => ({ items: [], isReady: false }));
+
+for (const view of ['sessions', 'workspaces', 'pulls'] as const) bus.watch(view);
+
+useViews.subscribe(({ sessions, workspaces, pulls }, before) => {
+  if (sessions === before.sessions && workspaces === before.workspaces && pulls === before.pulls) return;
+  const items = itemsOf({
+    sessions: [...(sessions?.values() ?? [])].sort(byUrgency),
+    workspaces: [...(workspaces?.values() ?? [])],
+    pulls: pulls ?? new Map(),
+  });
+  useRoster.setState({ items, isReady: sessions !== undefined });
+});
+
+export function routeTo({ session, workspace }: Pick<Item, 'session' | 'workspace'>): [string, string] {
+  return session ? ['s', session.id] : ['w', workspace?.id ?? ''];
+}
+
+export function placeAt({ name, argument }: Route, items = useRoster.getState().items): Place | undefined {
+  const item = items.find((each) => routeTo(each).join() === [name, argument].join());
+  const { session, workspace, github } = item ?? {};
+  if (!workspace)
+    return session && { key: `s/${session.id}`, name: session.name, cwd: session.cwd, sessions: [session] };
+  const sessions = items.flatMap((each) => (each.workspace === workspace && each.session) || []);
+  return { key: `w/${workspace.id}`, name: workspace.name, cwd: workspace.cwd, sessions, workspace, github };
+}
+
+/** The place that is shown, if one is. */
+export function usePlace(): Place | undefined {
+  const route = useRoute();
+  const items = useRoster((roster) => roster.items);
+  return useMemo(() => placeAt(route, items), [route, items]);
+}
