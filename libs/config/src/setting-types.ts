@@ -23,10 +23,14 @@ const TRUTH = new Map([
 
 export const DURATION = 'a duration such as 500ms, 30s, 5m, 2h or 7d';
 
-/** Milliseconds, or NaN for text that is no duration. A bare number counts seconds. */
+/** Milliseconds, or NaN for text that is no duration. A bare number counts seconds, and `1h30m` is a sum. */
 export function toMilliseconds(text: string): number {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?(ms|[smhd])?$/.exec(text.toLowerCase()) ?? [];
-  return Math.round(Number(amount) * (UNIT_MS[unit] ?? NaN));
+  const parts = /^[\d.]+$/.test(text) ? [`${text}s`] : text.toLowerCase().split(/(?<=[a-z]) ?(?=\d)/);
+  const each = parts.map((part) => {
+    const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|[smhd])$/.exec(part) ?? [];
+    return Number(amount) * (UNIT_MS[unit] ?? NaN);
+  });
+  return Math.round(each.reduce((sum, part) => sum + part));
 }
 
 export const boolean = kind<boolean>('true or false', (text) => TRUTH.get(text.toLowerCase()));
