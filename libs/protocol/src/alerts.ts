@@ -19,6 +19,7 @@ export type ChannelName = (typeof CHANNELS)[number];
 
 /** The titles that a folded message lists. */
 const MAX_LISTED = 5;
+const MAX_LISTED_TEXT = 150;
 
 /** Someone is held up until the user acts. */
 export const isWait = ({ kind }: { kind: AlertKind }): boolean => kind === 'needs-you' || kind === 'error';
@@ -35,6 +36,13 @@ export interface TerminalNotice {
   alerts: (Worded & { session: string | null; onDesktop: boolean })[];
 }
 
+/** A message's title says only where it came from. */
+function listed({ kind, title, body }: Worded): string {
+  if (kind !== 'message' || !body) return title;
+  const text = [...body.replace(/\s+/g, ' ')];
+  return `${title}: ${text.slice(0, MAX_LISTED_TEXT).join('')}${text.length > MAX_LISTED_TEXT ? '…' : ''}`;
+}
+
 /** One title and text for one alert or a burst of them. */
 export function headline(alerts: readonly Worded[], reminder = false): { title: string; body: string } {
   const [first] = alerts;
@@ -48,7 +56,7 @@ export function headline(alerts: readonly Worded[], reminder = false): { title: 
     done && `${done} done`,
     others && `${others} ${others < alerts.length ? 'more' : 'alerts'}`,
   ];
-  const lines = alerts.slice(0, MAX_LISTED).map(({ title }) => title);
+  const lines = alerts.slice(0, MAX_LISTED).map(listed);
   if (alerts.length > MAX_LISTED) lines.push(`and ${alerts.length - MAX_LISTED} more`);
   return { title: lead + counts.filter(Boolean).join(', '), body: lines.join('\n') };
 }

@@ -20,12 +20,14 @@ const SECRETS = [
   /()(?<![\w+=-])(?=[\w+=-]*\d)(?=[\w+=-]*[a-z])[\w+=-]{24,}/gi,
 ];
 
-/** One short line, without what looks like a password, a key or a token. */
+/** The text without what looks like a password, a key or a token. */
+export function withoutSecrets(text: string): string {
+  return SECRETS.reduce((rest, secret) => rest.replace(secret, '$1***'), text);
+}
+
+/** One short line of that. */
 export function masked(text: string): string {
-  const line = SECRETS.reduce(
-    (rest, secret) => rest.replace(secret, '$1***'),
-    printable(text.slice(0, MAX_SEARCHED)),
-  );
+  const line = withoutSecrets(printable(text.slice(0, MAX_SEARCHED)));
   const characters = [...line];
   return characters.length > MAX_LENGTH ? `${characters.slice(0, MAX_LENGTH - 1).join('')}…` : line;
 }

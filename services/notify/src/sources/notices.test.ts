@@ -14,6 +14,7 @@ function read(...sequences) {
 test.each([
   [['9;Built'], ['job | Built']],
   [['777;notify;make;Built; no errors'], ['job: make | Built; no errors']],
+  [['9;Approve: TOKEN=x ./push'], ['job | Approve: TOKEN=*** ./push']],
   [['777;notify;Built'], ['job | Built']],
   [['99;;Built'], ['job | Built']],
   [

@@ -1,6 +1,6 @@
 /** What programs and shells say through their terminal: OSC 9, 99 and 777. */
 import type { Report } from '@muster/protocol/terminal';
-import { masked } from '@muster/verdict/mask';
+import { masked, withoutSecrets } from '@muster/verdict/mask';
 import type { News } from '../policy/feed.ts';
 import { asBody, asTitle, spell } from './words.ts';
 
@@ -33,7 +33,10 @@ export class Notices {
       return { kind: 'command', title, body: masked(command).trim() };
     }
     const parts = code === 99 ? this.#kitty(name, data) : plain(code, data);
-    const [title = '', body = ''] = [parts?.title, parts?.body].filter((text) => text?.trim());
+    // An agent whose state Muster cannot read may name here the command that it asks about.
+    const [title = '', body = ''] = [parts?.title, parts?.body].flatMap((text) =>
+      text?.trim() ? withoutSecrets(text.slice(0, MAX_CHUNKED_LENGTH)) : [],
+    );
     if (!title) return undefined;
     return {
       kind: 'message',
