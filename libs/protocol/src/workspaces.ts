@@ -9,6 +9,9 @@ import { Size } from './terminal.ts';
 const Line = z.string().trim().max(2000, 'must be at most 2,000 characters');
 const Text = Argument.trim().max(65_536, 'must be at most 65,536 characters');
 
+/** Commands would take a name such as `./x` for a folder. */
+const Name = SessionName.refine((name) => !/^\.{0,2}(\/|$)/.test(name), 'must not look like a path');
+
 /** A name, an id, a branch, or the absolute path of a folder inside it. */
 const Ref = z.string().min(1).max(4096);
 const OneWorkspace = z.object({ workspace: Ref });
@@ -131,7 +134,7 @@ export const workspaceOperations = {
     input: OneProject.extend({
       ...Caller.shape,
       description: Text.min(1, 'must not be empty'),
-      name: SessionName.optional(),
+      name: Name.optional(),
       branch: Branch.optional(),
       base: Branch.optional(),
       template: z.string().max(200).optional(),
@@ -142,7 +145,7 @@ export const workspaceOperations = {
   },
   'workspaces.open': {
     summary: 'Make a workspace of a folder or a worktree that exists',
-    input: z.object({ path: Folder, name: SessionName.optional() }),
+    input: z.object({ path: Folder, name: Name.optional() }),
     output: Workspace,
   },
   'workspaces.list': {
@@ -158,7 +161,7 @@ export const workspaceOperations = {
   'workspaces.update': {
     summary: 'Change what is said of a workspace. Empty text clears a field',
     input: OneWorkspace.extend({
-      name: SessionName.optional(),
+      name: Name.optional(),
       purpose: Text.optional(),
       phase: z.enum([...PHASES, 'auto']).optional(),
       summary: Line.optional(),
@@ -229,7 +232,7 @@ export const workspaceOperations = {
   'workspaces.configure': {
     summary: "Change a project's settings, or with none just give it. Empty text clears one",
     input: OneProject.extend({
-      name: SessionName.optional(),
+      name: Name.optional(),
       base: Line.optional(),
       subfolder: Line.optional(),
       setup: Text.optional(),

@@ -45,7 +45,7 @@ export async function chooseAgent(
   if (choice.mode && !modes.includes(choice.mode.toLowerCase()))
     throw new MusterError(
       'usage',
-      `${agent.label} has no mode "${choice.mode}". Its modes are ${modes.join(', ') || 'none'}.`,
+      `${agent.label} has no mode "${choice.mode}". ${modes.length > 0 ? `Its modes are ${modes.join(', ')}.` : 'Add one in agents.toml.'}`,
     );
   return { kind: 'agent', ...choice, agent: agent.id };
 }
