@@ -16,6 +16,17 @@ import { parseInput } from './parse.ts';
 import { connect } from './start/connect.ts';
 
 const HELP = ['--help', '-h'];
+const VERSION = ['--version', '-v', '-V', 'version'];
+/** What other tools call these commands. */
+const SYNONYMS = new Map(
+  Object.entries({
+    ls: ['list', 'ps', 'status', 'sessions'],
+    run: ['start', 'spawn'],
+    kill: ['stop'],
+    dismiss: ['rm', 'remove', 'delete'],
+    answer: ['approve', 'allow', 'deny'],
+  }).flatMap(([name, words]) => words.map((word) => [word, name])),
+);
 
 function createCli(loadBoard: () => Promise<BoardModule>): Cli {
   const home = new Home();
@@ -33,8 +44,7 @@ function createCli(loadBoard: () => Promise<BoardModule>): Cli {
 
 async function dispatch(argv: string[], loadBoard: () => Promise<BoardModule>): Promise<number | void> {
   const [first, second] = argv;
-  if (first === '--version' || first === '-v')
-    return print(`muster ${ownBuild().version} (${ownBuild().id})`);
+  if (VERSION.includes(first ?? '')) return print(`muster ${ownBuild().version} (${ownBuild().id})`);
   if (first === undefined && process.stdin.isTTY && process.stdout.isTTY)
     return createCli(loadBoard).openBoard();
   if (first === undefined || first === '--json') return dispatch(['ls', ...argv], loadBoard);
@@ -47,7 +57,10 @@ async function dispatch(argv: string[], loadBoard: () => Promise<BoardModule>): 
     if (topic.length > 0 && (!second || HELP.includes(second)))
       return (await import('./help.ts')).listCommands(topic);
     const [typed, known] = topic.length > 0 ? [`${first} ${second}`, topic] : [first, COMMAND_NAMES];
-    const hint = didYouMean(typed, [...known, ...known.map((each) => each.replace(/ .*/, ''))]);
+    const hint = didYouMean(SYNONYMS.get(typed) ?? typed, [
+      ...known,
+      ...known.map((each) => each.replace(/ .*/, '')),
+    ]);
     throw new MusterError(
       'usage',
       `There is no command "${typed}".${hint || ' `muster --help` lists them.'}`,
@@ -61,17 +74,31 @@ async function dispatch(argv: string[], loadBoard: () => Promise<BoardModule>): 
   return command.run(await parseInput(name, command, words), createCli(loadBoard));
 }
 
-export async function main(argv: string[], loadBoard: () => Promise<BoardModule>): Promise<void> {
+function endOnLostOutput(error: Error): never {
   // A reader such as `head` that has had enough is no failure.
-  process.stdout.on('error', (error) => process.exit(isErrno(error, 'EPIPE') ? 0 : 1));
+  if (isErrno(error, 'EPIPE')) process.exit(0);
+  note(`muster: The output is incomplete (${error.message}). Send it somewhere else.`);
+  process.exit(1);
+}
+
+function describeFailure(error: unknown): string {
+  // Any relative path can meet this.
+  const isFolderGone = isErrno(error, 'ENOENT') && (error as NodeJS.ErrnoException).syscall === 'uv_cwd';
+  return isFolderGone ? 'The current folder no longer exists. Go to another.' : messageOf(error);
+}
+
+export async function main(argv: string[], loadBoard: () => Promise<BoardModule>): Promise<void> {
+  process.stdout.on('error', endOnLostOutput);
   undoNpmStart(process.env);
   let code: number;
   try {
     code = (await dispatch(argv, loadBoard)) ?? 0;
   } catch (error) {
-    note(`muster: ${messageOf(error)}`);
+    note(`muster: ${describeFailure(error)}`);
     code = isMusterError(error) ? (EXIT_CODES[error.code] ?? 1) : 1;
   }
   await flushOutput();
+  // A write to a file fails at once, but its event would come after the exit.
+  if (process.stdout.errored) endOnLostOutput(process.stdout.errored);
   process.exit(code);
 }

@@ -176,7 +176,7 @@ describe('bad input gets one line with the next step', () => {
     [['run', '-d', '--name', 'taken'], 3, 'is in use'],
     [['run', '-d', '--name', 'a\x1b[2Jb'], 2, 'must be one line'],
     [['run', '-d', '--size', 'big'], 2, 'such as 120x40'],
-    [['run', '-d', '--size', '0x0'], 2, 'size.cols'],
+    [['run', '-d', '--size', '0x0'], 2, 'size.cols: must be at least 2'],
     [['run', '-d', '--env', 'NOVALUE'], 2, 'NAME=VALUE'],
     [['run', '--nme', 'a'], 2, 'Did you mean "--name"?'],
     [['read', 'nobody'], 1, '`muster ls` lists them'],
@@ -187,6 +187,9 @@ describe('bad input gets one line with the next step', () => {
     [['wait', 'taken', '--for', 'done', '--timeout', 'soon'], 2, 'a duration'],
     [['config', 'set', 'attach.prefx', 'ctrl-a'], 2, 'Did you mean "attach.prefix"?'],
     [['config', 'set', 'attach.prefix', 'x'], 2, 'must be a control key'],
+    [['wait', 'taken', '--text', ''], 2, '--text is empty'],
+    [['read', ''], 2, 'must not be empty'],
+    [['rm', 'taken'], 2, 'Did you mean "dismiss"?'],
     [['atach'], 2, 'Did you mean "attach"?'],
   ])('%j exits %i', async ([args, exitCode, advice]) => {
     await started;
@@ -198,6 +201,17 @@ describe('bad input gets one line with the next step', () => {
     });
     expect(result.stderr).toContain(advice);
     expect(await rig.json('ls')).toMatchObject([{ name: 'taken', exitCode: null }]);
+  });
+
+  test.for([
+    ['muster config list > /dev/full', 'The output is incomplete'],
+    ['mkdir gone; cd gone; rmdir ../gone; muster history --cwd .', 'The current folder no longer exists'],
+  ])('%s', async ([script, advice], { skip }) => {
+    skip(script.includes('/dev/full') && !existsSync('/dev/full'), 'There is no /dev/full');
+    expect(await rig.run(['sh', '-c', script])).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining(advice),
+    });
   });
 
   test('a MUSTER_HOME too long for a socket', async () => {

@@ -1,5 +1,5 @@
 import { MusterError } from '@muster/protocol/errors';
-import { SERVICES } from '@muster/protocol/services';
+import { SERVICES, startsOnDemand } from '@muster/protocol/services';
 import { defineCommand } from '../command.ts';
 import { Args, Flags } from '../oclif.ts';
 import { json } from '../options.ts';
@@ -23,11 +23,12 @@ export default defineCommand({
     const path = flags.health ? '/healthz' : flags.metrics ? '/metrics' : '/debug/state';
     const ask = (): Promise<string | undefined> => inspect(home, service, path);
     const page = (await ask()) ?? (await connect().then(ask));
-    if (!page)
-      throw new MusterError(
-        'unavailable',
-        `${service} does not answer. \`muster logs ${service}\` may say why.`,
-      );
+    if (!page) {
+      const next = startsOnDemand(service)
+        ? 'It starts when first needed; `muster services` shows whether it has.'
+        : `\`muster logs ${service}\` may say why.`;
+      throw new MusterError('unavailable', `${service} does not answer. ${next}`);
+    }
     print(page.trimEnd());
   },
 });

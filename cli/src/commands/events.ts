@@ -4,7 +4,7 @@ import { MusterError } from '@muster/protocol/errors';
 import { eventSubject } from '@muster/protocol/subjects';
 import { defineCommand } from '../command.ts';
 import { Args, Flags } from '../oclif.ts';
-import { duration, json } from '../options.ts';
+import { json, moment } from '../options.ts';
 import { print, printJson, toJson } from '../output/print.ts';
 
 /** `*` and `>` stand for anything, and `session` also matches `session.state`. */
@@ -25,15 +25,14 @@ export default defineCommand({
     pattern: Args.string({ description: 'Event types to print; * stands for anything', default: '*' }),
   },
   flags: {
-    since: duration({ summary: 'Start this long ago' }),
+    since: moment({ summary: 'Start this long ago, or at this time' }),
     'no-follow': Flags.boolean({ summary: 'Stop after the events so far' }),
     observer: Flags.boolean({ summary: 'Print the address and credentials of the read-only role instead' }),
     json,
   },
   async run({ args, flags }, { home, connect }) {
     // Counted from the start of this process, so nothing that happens while it connects is missed.
-    const past = flags.since ?? (flags['no-follow'] ? performance.timeOrigin : 0);
-    const since = new Date(performance.timeOrigin - past);
+    const since = new Date(flags.since ?? (flags['no-follow'] ? 0 : performance.timeOrigin));
     const bus = await connect();
     if (flags.observer) {
       const address = readAddress(home);

@@ -42,6 +42,8 @@ export default defineCommand({
     json,
   },
   async run({ args, flags }, { connect }) {
+    // An empty variable in a script must not end the wait at once.
+    if (flags.text === '') throw new MusterError('usage', '--text is empty. Give the text to wait for.');
     const bus = await connect();
     const targets = await Promise.all(
       args.session.map((session) =>

@@ -4,7 +4,6 @@ import { resolve } from 'node:path';
 import type { Bus } from '@muster/bus/client';
 import { MusterError } from '@muster/protocol/errors';
 import type { WorkspaceDetail } from '@muster/protocol/workspaces';
-import { ifPresent } from '@muster/system/files';
 import { Args, Flags } from '../oclif.ts';
 
 /** For calls that read git: a very large tree on a slow disk can take this long. */
@@ -39,9 +38,7 @@ export function reference(typed: string | undefined): string {
   if (!isFolder) return typed;
   // An empty variable in a script must not stand for the current folder.
   if (typed === '') throw new MusterError('usage', 'The name is empty. Give one, or "." for this folder.');
-  const path = ifPresent(() => resolve(typed ?? '.'));
-  if (path) return path;
-  throw new MusterError('not-found', 'The current folder no longer exists. Go to another.');
+  return resolve(typed ?? '.');
 }
 
 export function findWorkspace(bus: Bus, typed: string | undefined, fresh = false): Promise<WorkspaceDetail> {

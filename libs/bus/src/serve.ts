@@ -5,7 +5,7 @@ import {
   operations,
   type Output,
 } from '@muster/protocol/catalog';
-import { describeIssue } from '@muster/protocol/define';
+import { describeIssue, plainLimits } from '@muster/protocol/define';
 import { isMusterError, messageOf, MusterError } from '@muster/protocol/errors';
 import { commandSubject, operationPath } from '@muster/protocol/subjects';
 import type { Log } from '@muster/store/log';
@@ -33,7 +33,7 @@ function parse<N extends OperationName>(name: N, body: Uint8Array): Input<N> {
   } catch {
     throw new MusterError('usage', `A request to ${name} must be JSON. See docs/subjects.md for its fields.`);
   }
-  const result = operations[name].input.safeParse(request);
+  const result = operations[name].input.safeParse(request, { error: plainLimits });
   if (result.success) return result.data as Input<N>;
   throw new MusterError('usage', `Bad ${describeIssue(result.error)}. Correct it and try again.`);
 }

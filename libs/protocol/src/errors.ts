@@ -47,5 +47,7 @@ export function didYouMean(typed: string, known: readonly string[]): string {
   if (known.length === 0) return '';
   const word = typed.toLowerCase();
   const best = closest(word, known);
-  return distance(word, best) <= Math.max(2, word.length / 3) ? ` Did you mean "${best}"?` : '';
+  // Any word of two letters is two steps from any other.
+  const most = Math.min(word.length - 1, Math.max(2, word.length / 3));
+  return distance(word, best) <= most ? ` Did you mean "${best}"?` : '';
 }

@@ -16,7 +16,7 @@ export default defineCommand({
   },
   args: { workspace },
   flags: {
-    count: Flags.integer({ char: 'n', summary: 'At most this many', default: 100 }),
+    limit: Flags.integer({ char: 'n', summary: 'At most this many', default: 100, min: 1 }),
     all: Flags.boolean({ char: 'a', summary: "Include the base's commits" }),
     base,
     json,
@@ -24,7 +24,7 @@ export default defineCommand({
   async run({ args, flags }, { connect }) {
     const bus = await connect();
     const place = await gitPlace(bus, args.workspace, flags.base);
-    const request = { ...place, count: flags.count, all: flags.all };
+    const request = { ...place, count: flags.limit, all: flags.all };
     const commits = await bus.call('git.log', request, READ);
     if (flags.json) return printJson(commits);
     if (commits.length === 0) return note('No commits of its own yet.');
