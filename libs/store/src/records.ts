@@ -2,13 +2,14 @@ import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf } from '@muster/protocol/errors';
 import { namesIn } from '@muster/system/files';
+import { Turns } from '@muster/system/turns';
 import { setAside } from './atomic.ts';
 import { DamagedFile, type Format, readJson, writeJson } from './json.ts';
 import type { Log } from './log.ts';
 
 /** A folder with one file for each record, so that a change costs the same however many there are. */
 export class Records<T extends object> {
-  private readonly writes = new Map<string, Promise<unknown>>();
+  private readonly writes = new Turns();
 
   constructor(
     private readonly folder: string,
@@ -41,17 +42,12 @@ export class Records<T extends object> {
   }
 
   /** Resolves once all that was begun has been written, or has failed. */
-  async settled(): Promise<void> {
-    await Promise.all(this.writes.values());
+  settled(): Promise<void> {
+    return this.writes.settled();
   }
 
   /** Changes to one record happen in the order they were asked for. */
   private inTurn(id: string, change: (path: string) => Promise<void>): Promise<void> {
-    const done = Promise.resolve(this.writes.get(id)).then(() => change(join(this.folder, `${id}.json`)));
-    const settled = Promise.allSettled([done]).then(() => {
-      if (this.writes.get(id) === settled) this.writes.delete(id);
-    });
-    this.writes.set(id, settled);
-    return done;
+    return this.writes.take(id, () => change(join(this.folder, `${id}.json`)));
   }
 }

@@ -10,4 +10,9 @@ export class Turns {
     this.last.set(key, settled);
     return done;
   }
+
+  /** Resolves once every job that has been given has ended, however it did. */
+  async settled(): Promise<void> {
+    await Promise.all(this.last.values());
+  }
 }

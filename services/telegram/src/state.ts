@@ -5,6 +5,7 @@ import { Id, Time } from '@muster/protocol/define';
 import { Choice } from '@muster/protocol/driving';
 import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
+import { Turns } from '@muster/system/turns';
 import { z } from 'zod';
 import { Text } from './text.ts';
 
@@ -81,12 +82,13 @@ const Data = z.object({
 });
 type Data = z.infer<typeof Data>;
 
+const FILE = 'state.json';
 const FORMAT = defineFormat(Data);
 
 export const adding = <T>(list: T[], entry: T): T[] => [...list, entry].slice(-KEPT);
 
 export class State {
-  #saved: Promise<unknown> = Promise.resolve();
+  readonly #writes = new Turns();
   #erased = false;
 
   private constructor(
@@ -95,7 +97,7 @@ export class State {
   ) {}
 
   static open(folder: string): State | undefined {
-    const data = readJson(join(folder, 'state.json'), FORMAT);
+    const data = readJson(join(folder, FILE), FORMAT);
     return data && new State(folder, data);
   }
 
@@ -108,16 +110,14 @@ export class State {
   /** Shows at once, and resolves when it is on disk. */
   change(fields: Partial<Data>): Promise<void> {
     this.data = { ...this.data, ...fields };
-    const saving = this.#saved.then(() =>
-      this.#erased ? undefined : writeJson(join(this.folder, 'state.json'), FORMAT, this.data),
-    );
-    this.#saved = Promise.allSettled([saving]);
-    return saving;
+    return this.#writes.take(FILE, async () => {
+      if (!this.#erased) await writeJson(join(this.folder, FILE), FORMAT, this.data);
+    });
   }
 
   async erase(): Promise<void> {
     this.#erased = true;
-    await this.#saved;
+    await this.#writes.settled();
     await rm(this.folder, { recursive: true, force: true });
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, MusterError } from '@muster/protocol/errors';
 import { printable } from '@muster/protocol/text';
+import { Turns } from '@muster/system/turns';
 import { Octokit } from '@octokit/core';
 import { isCloud } from '../remote.ts';
 import type { Tokens } from '../tokens.ts';
@@ -42,7 +43,7 @@ export class Client {
   silentUntil = 0;
   private strikes = 0;
   private lastWrite = 0;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(
     readonly host: string,
@@ -67,7 +68,7 @@ export class Client {
   }
 
   private send<T>(route: string, parameters: object, writes = false): Promise<T> {
-    const result = this.turn.then(async () => {
+    return this.turns.take(this.host, async () => {
       if (writes) await sleep(Math.max(0, this.lastWrite + WRITE_GAP_MS - Date.now()));
       try {
         return await this.request<T>(route, parameters);
@@ -75,8 +76,6 @@ export class Client {
         if (writes) this.lastWrite = Date.now();
       }
     });
-    this.turn = Promise.allSettled([result]);
-    return result;
   }
 
   private async request<T>(route: string, parameters: object): Promise<T> {

@@ -53,7 +53,7 @@ async function obstacle(
 
 export function pause(parts: PauseParts, { id, name }: Session): Promise<Session> {
   const { context, roster, resumer } = parts;
-  return resumer.inTurn(id, async () => {
+  return resumer.turns.take(id, async () => {
     if (roster.find(id).state === 'paused') return roster.find(id);
     const why = await obstacle(parts, id);
     if (why)

@@ -7,6 +7,7 @@ import type { Session } from '@muster/protocol/sessions';
 import { hasEnded } from '@muster/protocol/states';
 import { printable } from '@muster/protocol/text';
 import { loginEnvironment } from '@muster/system/login';
+import { Turns } from '@muster/system/turns';
 import type { Conversations } from '../conversation/conversations.ts';
 import { movedTo } from '../conversation/notes.ts';
 import { endProgram, forget, scratchFolder } from '../ending.ts';
@@ -78,7 +79,8 @@ function renewed(record: SessionRecord, { talk }: Plan, choice: Choice): Session
 
 /** Starts ended sessions again. What it does to one session, it does one thing at a time. */
 export class Resumer {
-  readonly #busy = new Map<string, Promise<unknown>>();
+  /** By the session's id. */
+  readonly turns = new Turns();
   readonly #starting = new Map<string, SessionRecord>();
 
   constructor(
@@ -88,13 +90,13 @@ export class Resumer {
     private readonly conversations: Conversations,
   ) {
     for (const { id } of roster.list())
-      this.inTurn(id, () => this.#mend(id)).catch(context.bus.report.bind(context.bus));
+      this.turns.take(id, () => this.#mend(id)).catch(context.bus.report.bind(context.bus));
   }
 
   /** A session that runs already is left as it is, so the request can be repeated. */
   async resume(request: Request): Promise<Resumed> {
     const record = await this.history.find(request.session);
-    return this.inTurn(record.id, () => this.#resume(record, request));
+    return this.turns.take(record.id, () => this.#resume(record, request));
   }
 
   /** Resumes a session for a prompt. A command is run again only when that is asked for outright. */
@@ -105,15 +107,6 @@ export class Resumer {
         `${name} is paused, so nothing was typed. \`muster resume\` runs its command again.`,
       );
     await this.resume({ session: id, env, fresh: false, picker: false });
-  }
-
-  inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
-    const done = Promise.resolve(this.#busy.get(id)).then(work);
-    const over: Promise<unknown> = Promise.allSettled([done]).then(
-      () => this.#busy.get(id) === over && this.#busy.delete(id),
-    );
-    this.#busy.set(id, over);
-    return done;
   }
 
   /** Finishes a pause, or undoes a resume, in the middle of which this service died. */
