@@ -6,6 +6,16 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, ' ');
 }
 
+/** The longest start that fits in so many UTF-16 units, without half a character at its end. */
+export function head(text: string, room: number): string {
+  return text.slice(0, room).replace(/[\uD800-\uDBFF]$/, '');
+}
+
+/** The text if it fits, else its start and "…". */
+export function shorten(text: string, room: number): string {
+  return text.length <= room ? text : `${head(text, Math.max(room - 1, 0))}…`;
+}
+
 /** A match in a longer line is shown with this much of it. */
 const MAX_MATCH_LENGTH = 1000;
 

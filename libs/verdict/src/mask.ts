@@ -1,5 +1,5 @@
 import type { Detail } from '@muster/protocol/status';
-import { printable } from '@muster/protocol/text';
+import { printable, shorten } from '@muster/protocol/text';
 
 const MAX_LENGTH = 120;
 const MAX_OPTIONS = 9;
@@ -27,9 +27,7 @@ export function withoutSecrets(text: string): string {
 
 /** One short line of that. */
 export function masked(text: string): string {
-  const line = withoutSecrets(printable(text.slice(0, MAX_SEARCHED)));
-  const characters = [...line];
-  return characters.length > MAX_LENGTH ? `${characters.slice(0, MAX_LENGTH - 1).join('')}…` : line;
+  return shorten(withoutSecrets(printable(text.slice(0, MAX_SEARCHED))), MAX_LENGTH);
 }
 
 /** A detail as observers, logs and webhooks may have it. */

@@ -2,7 +2,7 @@
 import type { StatusRules } from '@muster/agents/status-rules';
 import type { State } from '@muster/protocol/states';
 import type { Frame, Report } from '@muster/protocol/terminal';
-import { printable } from '@muster/protocol/text';
+import { printable, shorten } from '@muster/protocol/text';
 import { firstMatch } from './patterns.ts';
 import { type Facts, holdsIn, type Reading } from './words.ts';
 
@@ -87,5 +87,5 @@ function valuesAt(payload: unknown, path: string): string[] {
     .reduce((values, key) => values.flatMap((value) => step(value, key)), [payload])
     .filter((value) => ['string', 'number', 'boolean'].includes(typeof value) && value !== '')
     .map(String)
-    .map((text) => (text.length > MAX_FIELD ? `${text.slice(0, MAX_FIELD)}…` : text));
+    .map((text) => shorten(text, MAX_FIELD));
 }

@@ -1,13 +1,13 @@
 /** What a press does. A button is known only by its message and its number, so it can do nothing else. */
 import type { Choice } from '@muster/protocol/driving';
 import { MusterError } from '@muster/protocol/errors';
+import { shorten } from '@muster/protocol/text';
 import type { CallbackQuery } from 'grammy/types';
 import { explain } from './api.ts';
 import { show, startWork } from './commands.ts';
 import { type Desk, PATIENT } from './link.ts';
 import { deliver } from './prompts.ts';
 import type { Action, OpenCard } from './state.ts';
-import { shorten } from './text.ts';
 
 const MAX_TOAST = 200;
 /** Failing logs are fetched before the agent gets them. */

@@ -1,10 +1,11 @@
 /** Writes to the paired user: in order, at Telegram's pace, and through outages. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { shorten } from '@muster/protocol/text';
 import { GrammyError } from 'grammy/web';
 import { backOff, explain, isTransient } from './api.ts';
 import type { Link } from './link.ts';
 import { adding, type Card, type OpenCard, type Subject } from './state.ts';
-import { html, shorten, type Text } from './text.ts';
+import { html, type Text } from './text.ts';
 
 /** Telegram takes about one message a second in a chat. */
 const PACE_MS = 1000;

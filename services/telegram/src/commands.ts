@@ -2,13 +2,13 @@
 import { DURATION, toMilliseconds } from '@muster/config/setting-types';
 import { MusterError } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
-import { printable } from '@muster/protocol/text';
+import { printable, shorten } from '@muster/protocol/text';
 import { explain } from './api.ts';
 import { MAX_BUTTONS, sessionCard, showButton, subjectOf } from './cards.ts';
 import { type Desk, PATIENT } from './link.ts';
 import { DISCARD, preview } from './prompts.ts';
 import type { Draft, Subject } from './state.ts';
-import { ROOM, shorten } from './text.ts';
+import { ROOM } from './text.ts';
 
 const MAX_LISTED = 30;
 const TAIL_LINES = 40;

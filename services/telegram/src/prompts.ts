@@ -1,10 +1,10 @@
 /** Takes the user's words to an agent, through the guarded send and with none of its guards lifted. */
 import { MusterError } from '@muster/protocol/errors';
 import { hasEnded } from '@muster/protocol/states';
+import { shorten } from '@muster/protocol/text';
 import { MAX_BUTTONS, subjectOf } from './cards.ts';
 import { type Desk, PATIENT } from './link.ts';
 import type { Card, Draft, Subject } from './state.ts';
-import { shorten } from './text.ts';
 
 const WAITED = 'This came while Muster was away. Send it now?';
 

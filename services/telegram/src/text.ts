@@ -1,4 +1,5 @@
 /** Messages as Telegram takes them. All that goes in is plain text, and only this file writes markup. */
+import { escapeMarkup, head, shorten } from '@muster/protocol/text';
 import { z } from 'zod';
 
 /** Telegram takes 4,096 characters. The rest is for a title and a footer. */
@@ -14,17 +15,7 @@ export const Text = z.object({
 });
 export type Text = z.infer<typeof Text>;
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
-
-const escape = (text: string): string =>
-  text.toWellFormed().replace(/[&<>]/g, (sign) => ENTITIES[sign] ?? sign);
-
-/** The longest start that fits, without half a character at its end. */
-const head = (text: string, room: number): string => text.slice(0, room).replace(/[\uD800-\uDBFF]$/, '');
-
-export function shorten(text: string, room: number): string {
-  return text.length <= room ? text : `${head(text, Math.max(room - 1, 0))}…`;
-}
+const escape = (text: string): string => escapeMarkup(text.toWellFormed());
 
 /** One message. What does not fit is cut, the body before the code. */
 export function html({ title = '', code = '', body = '', footer = '' }: Text): string {

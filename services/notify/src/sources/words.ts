@@ -1,18 +1,13 @@
-import { printable, printableLines } from '@muster/protocol/text';
+import { printable, printableLines, shorten } from '@muster/protocol/text';
 
 /** As much as a notification shows. Longer text is cut. */
 const MAX_BODY = 1000;
 const MAX_TITLE = 200;
 
-function cut(text: string, most: number): string {
-  const characters = [...text];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
-}
-
-export const asTitle = (text: string): string => cut(printable(text).trim(), MAX_TITLE);
+export const asTitle = (text: string): string => shorten(printable(text).trim(), MAX_TITLE);
 
 /** Keeps the lines, and nothing else that could steer a terminal. */
-export const asBody = (text: string): string => cut(printableLines(text).trim(), MAX_BODY);
+export const asBody = (text: string): string => shorten(printableLines(text).trim(), MAX_BODY);
 
 /** Such as `45s`, `3m 20s` or `2h 5m`. */
 export function spell(seconds: number): string {
