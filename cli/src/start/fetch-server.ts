@@ -1,5 +1,5 @@
 /** Gets nats-server without root, on the first run of a machine that has none. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { chmod, copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fetchedServer } from '@muster/bus/server-binary';
@@ -50,9 +50,7 @@ export async function fromRelease(folder: string, releases = RELEASES): Promise<
     );
   await Promise.all([download(archive), download('SHA256SUMS')]);
 
-  const digest = createHash('sha256')
-    .update(await readFile(join(folder, archive)))
-    .digest('hex');
+  const digest = hash('sha256', await readFile(join(folder, archive)));
   const sums = (await readFile(join(folder, 'SHA256SUMS'), 'utf8')).split('\n');
   if (!sums.some((line) => line.startsWith(digest) && line.trimEnd().endsWith(archive))) {
     throw new Error(`${archive} does not match its checksum`);

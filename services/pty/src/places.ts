@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Home } from '@muster/config/home';
 
@@ -19,7 +19,7 @@ export const terminalsFolder = (home: Home): string => home.data('pty');
 export function placesOf(home: Home, id: string): Places {
   const folder = join(terminalsFolder(home), id);
   // A socket's path has no room for a whole id.
-  const short = createHash('sha256').update(id).digest('hex').slice(0, 11);
+  const short = hash('sha256', id).slice(0, 11);
   return {
     folder,
     record: join(folder, 'terminal.json'),

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Input, Output } from '@muster/protocol/catalog';
 import { messageOf, MusterError } from '@muster/protocol/errors';
@@ -136,9 +136,7 @@ export class Cleaner {
       delete: holdings.buildOutput,
       end: occupants.map(({ id, name }) => ({ id, name })).sort((a, b) => a.id.localeCompare(b.id)),
     };
-    const seal = createHash('sha256')
-      .update(JSON.stringify([path, holdings.head, going]))
-      .digest('hex');
+    const seal = hash('sha256', JSON.stringify([path, holdings.head, going]));
     return { plan: { path, name: this.nameOf(path), ...decision, ...going, seal }, holdings, merged };
   }
 

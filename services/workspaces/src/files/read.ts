@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import {
   closeSync,
   constants,
@@ -29,7 +29,7 @@ const IMAGES = Object.entries({
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-export const versionOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('base64url');
+export const versionOf = (bytes: Buffer): string => hash('sha256', bytes, 'base64url');
 
 export function assertFits(path: string, size: number): void {
   if (size > MAX_FILE_BYTES)
