@@ -23,7 +23,7 @@ export const Pattern = z
     }
   });
 
-export const CLAIMS = [
+const CLAIMS = [
   'working',
   'permission',
   'question',
@@ -128,4 +128,3 @@ export const StatusRules = z.strictObject({
   enterStartsTurn: z.boolean().default(false),
 });
 export type StatusRules = z.output<typeof StatusRules>;
-export type StatusRulesInput = z.input<typeof StatusRules>;

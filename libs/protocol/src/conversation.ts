@@ -38,7 +38,7 @@ export const PastSession = z.object({
 });
 export type PastSession = z.infer<typeof PastSession>;
 
-export const ConversationId = z
+const ConversationId = z
   .string()
   .max(4096)
   .regex(/^[^-\p{Cc}]\P{Cc}*$/u, 'must be one line that does not start with "-"');

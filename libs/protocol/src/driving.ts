@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Environment, Id, type Message, type Operation, Time } from './define.ts';
 import { SessionRef } from './sessions.ts';
 
-export const PROMPT_STATES = [
+const PROMPT_STATES = [
   'queued',
   /** Its text is going into the input box, or is there and awaits Enter or the start of the turn. */
   'typing',

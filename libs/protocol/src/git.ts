@@ -3,7 +3,7 @@ import { Argument, Environment, type Message, Nothing, type Operation, Time } fr
 
 export const Folder = Argument.min(1).max(4096).startsWith('/', 'must be an absolute path');
 export const Branch = Argument.min(1, 'must not be empty').max(200, 'must be at most 200 characters');
-export const Oid = z.string().regex(/^[0-9a-f]{40,64}$/, 'must be a whole commit id');
+const Oid = z.string().regex(/^[0-9a-f]{40,64}$/, 'must be a whole commit id');
 
 /** The address has no password in it. */
 export const Remote = z.object({ name: z.string(), url: z.string() });

@@ -2,7 +2,7 @@
 import type { Choice, Prompt } from './driving.ts';
 import { MusterError } from './errors.ts';
 
-export const MAX_PROMPT_BYTES = 1 << 20;
+const MAX_PROMPT_BYTES = 1 << 20;
 
 export function assertPromptFits(bytes: number): void {
   if (bytes > MAX_PROMPT_BYTES)

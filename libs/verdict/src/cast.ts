@@ -44,7 +44,7 @@ export async function readCast(file: string): Promise<Cast> {
   }
 }
 
-export function parseCast(text: string): Cast {
+function parseCast(text: string): Cast {
   const [first, ...rest] = text.split('\n').flatMap((line, index) => (line.trim() ? [{ line, index }] : []));
   if (!first) throw new Error('it is empty');
   return { header: parseLine(Header, first), events: rest.map((each) => parseLine(CastEvent, each)) };

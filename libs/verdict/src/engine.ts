@@ -11,7 +11,7 @@ import { hearFrame, hearHook, hearMissedStart, NO_SENSES, type Senses, tell } fr
 import { type Case, type Decision, weigh, withoutStale } from './weigh.ts';
 import { inTurn, isDialog } from './words.ts';
 
-export const QUIET_MS = 5 * 60_000;
+const QUIET_MS = 5 * 60_000;
 /** What is typed this soon after the input box first shows is a prompt that was waiting for it. */
 const EAGER_MS = 3000;
 

@@ -18,7 +18,7 @@ const DIFF = ['-c', 'core.quotePath=false', 'diff', '--no-ext-diff', '--no-textc
 const PATCH = ['--patch', '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short'];
 
 /** Reads `--raw --numstat -z`, which lists each file's kind and then each file's counts. */
-export function parseDiff(output: string): FileDiff[] {
+function parseDiff(output: string): FileDiff[] {
   const files = new Map<string, FileDiff>();
   const rest = entries(output).values();
   const next = (): string => String(rest.next().value);

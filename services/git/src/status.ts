@@ -26,7 +26,7 @@ function readHeader(status: Status, [key, value = '', other]: string[]): void {
     Object.assign(status.upstream, { ahead: Number(value), behind: Math.abs(Number(other)) });
 }
 
-export function parseStatus(output: string): Status {
+function parseStatus(output: string): Status {
   const status: Status = { branch: null, head: null, upstream: null, files: [], ignored: [] };
   const rest = entries(output).values();
   for (const entry of rest) {

@@ -4,7 +4,7 @@ import type { Input } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
 import { ifPresent } from '@muster/system/files';
 
-export function assertFolder(path: string): string {
+function assertFolder(path: string): string {
   const found = isAbsolute(path) && ifPresent(() => statSync(path));
   if (found && found.isDirectory()) return path;
   const fault = found ? 'is not a folder' : isAbsolute(path) ? 'does not exist' : 'is not an absolute path';

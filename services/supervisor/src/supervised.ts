@@ -22,7 +22,7 @@ const FIRST_DELAY_MS = 50;
 const LONGEST_DELAY_MS = 5000;
 
 /** The wait before a restart, after this many short lives in a row. */
-export function restartDelay(failures: number): number {
+function restartDelay(failures: number): number {
   return failures <= 1 ? 0 : Math.min(FIRST_DELAY_MS * 2 ** (failures - 2), LONGEST_DELAY_MS);
 }
 

@@ -19,7 +19,7 @@ export async function measure({ bus, registry }: Scope, id: string): Promise<voi
   if (!latest?.cleaned && !isDeepStrictEqual(git, latest?.git)) await registry.workspaces.change(id, { git });
 }
 
-export function measureSoon(scope: Scope, id: string | undefined): void {
+function measureSoon(scope: Scope, id: string | undefined): void {
   if (id && !scope.registry.workspaces.get(id)?.archived)
     measure(scope, id).catch((error) => scope.bus.report(error));
 }

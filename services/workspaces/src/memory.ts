@@ -32,7 +32,7 @@ const markdownIn = (folder: string): string[] =>
 const foldersDownTo = (folder: string, top: string): string[] =>
   folder === top || folder === '/' ? [folder] : [...foldersDownTo(dirname(folder), top), folder];
 
-export function linesOf(text: string, query: string | undefined): Memory['lines'] {
+function linesOf(text: string, query: string | undefined): Memory['lines'] {
   const words = query?.toLowerCase().split(/\s+/) ?? [];
   const all = text.split(/\r?\n/).map((line, index) => ({ number: index + 1, text: line.trim() }));
   const found = query

@@ -41,7 +41,7 @@ export const readBrief = (scope: Scope, project: ProjectRecord): string =>
     .trim()
     .slice(0, MAX_BRIEF) ?? '';
 
-export function namedProject({ registry }: Scope, reference: string): ProjectRecord | undefined {
+function namedProject({ registry }: Scope, reference: string): ProjectRecord | undefined {
   return registry.projects.all().find(({ id, name, path }) => [id, name, path].includes(reference));
 }
 

@@ -1,7 +1,7 @@
 import type { Awake } from '@muster/protocol/notify';
 
 /** So that turns which follow each other make one hold. */
-export const LINGER_MS = 60_000;
+const LINGER_MS = 60_000;
 
 export interface Reasons {
   /** When the user's own hold ends: `Infinity` for never, and in the past for no hold. */

@@ -28,7 +28,7 @@ export function targetOf({ alerts }: Dispatch): Target {
 }
 
 /** The user's terminal may have neither this home nor `muster` on its PATH. */
-export function musterCommand(home: Home, args: readonly string[]): string[] {
+function musterCommand(home: Home, args: readonly string[]): string[] {
   return [
     'env',
     `MUSTER_HOME=${home.root}`,

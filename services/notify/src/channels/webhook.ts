@@ -43,7 +43,7 @@ const FORMS = {
   },
 };
 
-export function formOf({ hostname }: URL, setting: Settings['notify.webhook-format']): keyof typeof FORMS {
+function formOf({ hostname }: URL, setting: Settings['notify.webhook-format']): keyof typeof FORMS {
   if (setting !== 'auto') return setting;
   if (hostname === 'hooks.slack.com') return 'slack';
   return hostname.split('.').includes('ntfy') ? 'ntfy' : 'json';

@@ -11,7 +11,7 @@ import type { Size } from '@muster/protocol/terminal';
 import { ifPresent, namesIn } from '@muster/system/files';
 
 export const VERSION = 1;
-export const KINDS = { head: 1, output: 2, resize: 3, lines: 4 } as const;
+const KINDS = { head: 1, output: 2, resize: 3, lines: 4 } as const;
 const PREFIX_BYTES = 5;
 /** Far more than the snapshot of the largest screen. A greater length is damage. */
 const MAX_ENTRY_BYTES = 64 << 20;

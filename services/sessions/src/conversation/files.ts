@@ -20,7 +20,7 @@ export const statusLineFolder = (home: Home): string => home.data('sessions', 's
 export const statusLineFile = (home: Home, id: string): string => join(statusLineFolder(home), id);
 
 /** The file on record if it is there, or else each one that holds the conversation. */
-export async function transcriptsOf({ conversation, transcripts }: SessionRecord): Promise<Transcript[]> {
+async function transcriptsOf({ conversation, transcripts }: SessionRecord): Promise<Transcript[]> {
   if (!conversation || !transcripts) return [];
   const { id, transcript } = conversation;
   const format = FORMATS[transcripts.format];

@@ -29,7 +29,7 @@ export function carryOn(
 }
 
 /** When to try again, if ever. */
-export function resumesAt({
+function resumesAt({
   state,
   since,
   detail,
