@@ -3,6 +3,7 @@ import type { PullStatus } from '@muster/protocol/github';
 import type { Session } from '@muster/protocol/sessions';
 import { byUrgency, type Group, groupOf, GROUPS } from '@muster/protocol/states';
 import type { Workspace } from '@muster/protocol/workspaces';
+import { groupBy } from '@muster/system/group-by';
 
 export interface Roster {
   /** Most urgent first. Unknown until the roster has arrived. */
@@ -46,15 +47,6 @@ function rankOf(item: Item): number {
 }
 
 const bestRank = (items: readonly Item[]): number => Math.min(...items.map(rankOf));
-
-function groupBy<T>(all: readonly T[], keyOf: (each: T) => string | undefined): Map<string | undefined, T[]> {
-  const groups = new Map<string | undefined, T[]>();
-  for (const each of all) {
-    const key = keyOf(each);
-    if (!groups.get(key)?.push(each)) groups.set(key, [each]);
-  }
-  return groups;
-}
 
 /** Every session, most urgent first, then every open workspace, oldest first. */
 export function itemsOf({ sessions = [], workspaces, pulls }: Roster): Item[] {

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { FileDiff } from '@muster/protocol/git';
 import type { Fold, Review, ReviewFile } from '@muster/protocol/review';
+import { groupBy } from '@muster/system/group-by';
 import { onlyWhitespace } from './patch.ts';
 
 const LOCKFILE =
@@ -34,26 +35,14 @@ function foldOf({ path, kind, added, removed, binary }: FileDiff, hunks: string)
   return kind === 'modified' && !INDENTED.test(path) && onlyWhitespace(hunks) ? 'whitespace' : null;
 }
 
-function listBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const lists = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    lists
-      .set(key, lists.get(key) ?? [])
-      .get(key)
-      ?.push(item);
-  }
-  return lists;
-}
-
 export function classify(diffs: FileDiff[], hunksOf: (file: FileDiff) => string | null): ReviewFile[] {
   const files = diffs.map((diff) => {
     const hunks = hunksOf(diff);
     return { ...diff, role: roleOf(diff.path), fold: foldOf(diff, hunks ?? ''), hunks };
   });
   const code = files.filter(({ role, fold }) => role === 'code' && !fold);
-  const byName = listBy(code, ({ path }) => stemOf(path).toLowerCase());
-  const byPlace = listBy(code, ({ path }) => posix.join(posix.dirname(path), stemOf(path).toLowerCase()));
+  const byName = groupBy(code, ({ path }) => stemOf(path).toLowerCase());
+  const byPlace = groupBy(code, ({ path }) => posix.join(posix.dirname(path), stemOf(path).toLowerCase()));
   const subjectOf = (test: string): string | null => {
     const name = stemOf(test).replace(TEST_AFFIX, '').toLowerCase();
     const [only, another] = byPlace.get(posix.join(posix.dirname(test), name)) ?? byName.get(name) ?? [];
@@ -67,8 +56,8 @@ export function classify(diffs: FileDiff[], hunksOf: (file: FileDiff) => string 
 
 export function arrange(files: ReviewFile[]): Pick<Review, 'groups' | 'folded' | 'tests'> {
   const read = files.filter(({ fold }) => !fold);
-  const tests = listBy(read, ({ testOf }) => testOf ?? '');
-  const folders = listBy(tests.get('') ?? [], ({ path }) => posix.dirname(path));
+  const tests = groupBy(read, ({ testOf }) => testOf ?? '');
+  const folders = groupBy(tests.get('') ?? [], ({ path }) => posix.dirname(path));
   const lines = (wanted: ReviewFile['role']): number =>
     read.reduce((sum, { role, added, removed }) => sum + (role === wanted ? added + removed : 0), 0);
   const untested = read.filter(
