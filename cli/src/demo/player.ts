@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDialog } from '@muster/protocol/states';
 import { readCast } from '@muster/verdict/cast';
 
 /** Start-up and typing go by this much faster, so that the board fills at once. */
@@ -19,7 +20,7 @@ async function play(name: string): Promise<void> {
   const hook = [join(import.meta.dirname, 'hooks', 'post.sh'), String(header.agent)];
   let [clock, label] = [0, 'idle'];
   for (const [time, kind, text] of events) {
-    if (kind === 'i' && ['permission', 'question'].includes(label)) await once(keys, 'answer');
+    if (kind === 'i' && isDialog(label)) await once(keys, 'answer');
     else await sleep(((time - clock) * 1000) / (label === 'idle' ? START_SPEED : 1));
     clock = time;
     if (kind === 'o') process.stdout.write(text);

@@ -51,3 +51,8 @@ export function byUrgency(a: Ranked, b: Ranked): number {
 export function hasEnded(state: State): state is 'exited' | 'paused' {
   return state === 'exited' || state === 'paused';
 }
+
+/** It takes a rule's claim as well as a state. */
+export function isDialog(state: string | undefined): state is 'permission' | 'question' {
+  return state === 'permission' || state === 'question';
+}

@@ -1,7 +1,7 @@
 /** Tells one dialog from the next, and gathers what each signal knows about the open one. */
-import type { State } from '@muster/protocol/states';
+import { isDialog, type State } from '@muster/protocol/states';
 import type { Senses } from './senses.ts';
-import { type Facts, inTurn, isDialog, merged } from './words.ts';
+import { type Facts, inTurn, merged } from './words.ts';
 
 /** A dialog that still shows this long after Enter or Esc is the next one, with the same words. */
 const ANSWER_MS = 1000;

@@ -1,12 +1,11 @@
 import { claudeRules } from '@muster/agents/rules/claude';
-import { REPORTABLE_STATES } from '@muster/protocol/states';
+import { isDialog, REPORTABLE_STATES } from '@muster/protocol/states';
 import { Verdict } from '@muster/protocol/status';
 import type { Frame } from '@muster/protocol/terminal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { advance, begin, type Knowledge, type Signal, verdictOf } from './engine.ts';
 import { claudeDialog, claudeScreen } from './testing.ts';
-import { isDialog } from './words.ts';
 
 const FINISHED = claudeScreen(['❯ Go', '✻ Baked for 2s']);
 const SCREENS = [

@@ -1,6 +1,6 @@
 /** The status engine: a pure function from what is known and one more signal to what is known then. */
 import type { StatusRules } from '@muster/agents/status-rules';
-import { hasEnded, type State } from '@muster/protocol/states';
+import { hasEnded, isDialog, type State } from '@muster/protocol/states';
 import type { Detail, StatusReport, Verdict } from '@muster/protocol/status';
 import type { Frame } from '@muster/protocol/terminal';
 import { type Conversation, followConversation } from './conversation.ts';
@@ -9,7 +9,7 @@ import { announce, type Dialogs, followDialog, noDialog } from './dialog.ts';
 import { readHook } from './read-reports.ts';
 import { hearFrame, hearHook, hearMissedStart, NO_SENSES, type Senses, tell } from './senses.ts';
 import { type Case, type Decision, weigh, withoutStale } from './weigh.ts';
-import { inTurn, isDialog } from './words.ts';
+import { inTurn } from './words.ts';
 
 const QUIET_MS = 5 * 60_000;
 /** What is typed this soon after the input box first shows is a prompt that was waiting for it. */

@@ -1,6 +1,7 @@
+import { isDialog } from '@muster/protocol/states';
 import type { Explanation } from '@muster/protocol/status';
 import type { Knowledge } from './engine.ts';
-import { inTurn, isDialog, listOf } from './words.ts';
+import { inTurn, listOf } from './words.ts';
 
 /** A hook that has not come this long into a turn is not merely late. */
 const HOOK_MS = 5000;

@@ -1,8 +1,8 @@
 import type { StatusRules } from '@muster/agents/status-rules';
-import type { State } from '@muster/protocol/states';
+import { isDialog, type State } from '@muster/protocol/states';
 import type { Frame } from '@muster/protocol/terminal';
 import { firstMatch, lastMatch, regex } from './patterns.ts';
-import { type Facts, holdsIn, isDialog, type Reading } from './words.ts';
+import { type Facts, holdsIn, type Reading } from './words.ts';
 
 /** Only the end of a taller screen is read, which bounds the cost of a pattern. */
 const MAX_ROWS = 150;

@@ -1,11 +1,11 @@
 /** Turns signals into words, and remembers the little else that weighing them needs. */
 import { hash } from 'node:crypto';
 import type { StatusRules } from '@muster/agents/status-rules';
-import type { State } from '@muster/protocol/states';
+import { isDialog, type State } from '@muster/protocol/states';
 import type { Frame } from '@muster/protocol/terminal';
 import { readOsc7501, readTitle, readTopic } from './read-reports.ts';
 import { readScreen } from './read-screen.ts';
-import { inTurn, isDialog, isOutcome, listOf, type Reading, type Source, type Words } from './words.ts';
+import { inTurn, isOutcome, listOf, type Reading, type Source, type Words } from './words.ts';
 
 /** A change of the screen this soon after a key is its echo. */
 const ECHO_MS = 300;

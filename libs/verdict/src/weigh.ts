@@ -1,8 +1,8 @@
 /** Weighs the signals' words against each other. None is trusted alone for ever. */
 import type { StatusRules } from '@muster/agents/status-rules';
-import type { State } from '@muster/protocol/states';
+import { isDialog, type State } from '@muster/protocol/states';
 import { REACTION_MS, REDRAW_MS, SAME_ENDING_MS, type Senses } from './senses.ts';
-import { inTurn, isDialog, isOutcome, isShown, listOf, type Source, type Word, type Words } from './words.ts';
+import { inTurn, isOutcome, isShown, listOf, type Source, type Word, type Words } from './words.ts';
 
 /** How long each doubt lasts, in milliseconds. */
 const WAIT = {

@@ -1,5 +1,5 @@
 import type { Claim } from '@muster/agents/status-rules';
-import type { State } from '@muster/protocol/states';
+import { isDialog, type State } from '@muster/protocol/states';
 
 /** Most trusted first, for how a turn ended. */
 export const SOURCES = ['report', 'osc7501', 'hook', 'screen', 'title', 'keys', 'output'] as const;
@@ -36,10 +36,6 @@ export interface Word extends Reading {
 }
 
 export type Words = Partial<Record<Source, Word>>;
-
-export function isDialog(state: Claim | State | undefined): state is 'permission' | 'question' {
-  return state === 'permission' || state === 'question';
-}
 
 export function inTurn(state: Claim | State | undefined): boolean {
   return state === 'working' || isDialog(state);

@@ -1,10 +1,9 @@
 import type { Output } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
-import { hasEnded } from '@muster/protocol/states';
+import { hasEnded, isDialog } from '@muster/protocol/states';
 import type { Explanation } from '@muster/protocol/status';
 import { explain } from '@muster/verdict/explain';
 import { readScreen } from '@muster/verdict/read-screen';
-import { isDialog } from '@muster/verdict/words';
 import type { Trackers } from './trackers.ts';
 
 export function explainSession(trackers: Trackers, id: string): Explanation {

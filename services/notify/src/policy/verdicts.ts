@@ -1,5 +1,6 @@
 /** Which verdicts deserve an alert, and when its cause has ended. */
 import type { Session } from '@muster/protocol/sessions';
+import { hasEnded } from '@muster/protocol/states';
 import { masked } from '@muster/verdict/mask';
 import { end, markRead, type News, raise } from './feed.ts';
 import { changeEntries, type Entry, type Ledger, type World } from './ledger.ts';
@@ -28,8 +29,7 @@ export function hearVerdict(ledger: Ledger, session: Watched, world: World): Led
   const isIt = ({ cause }: Entry): boolean => cause === before;
 
   // An agent that exits or is paused after its turn leaves a result that nobody has seen.
-  const lingers =
-    !news && (state === 'exited' || state === 'paused') && !seen && standing?.alert.kind === 'done';
+  const lingers = !news && hasEnded(state) && !seen && standing?.alert.kind === 'done';
   if (lingers || (!news && !before)) return ledger;
 
   // A dialog can turn out to be of the other kind, and is still the same wait.

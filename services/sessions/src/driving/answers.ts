@@ -4,6 +4,7 @@ import type { Choice } from '@muster/protocol/driving';
 import { MusterError } from '@muster/protocol/errors';
 import { encodeKey, keyNamed } from '@muster/protocol/keys';
 import type { Session } from '@muster/protocol/sessions';
+import { isDialog } from '@muster/protocol/states';
 import { pick, type Picked } from './choose.ts';
 import type { Parts } from './courier.ts';
 import { assertNoCommand, assertOccupant, assertRunning } from './guards.ts';
@@ -63,7 +64,7 @@ class Answering {
     const before = wordsOf(this.#written ?? first);
     await this.#until('still shows it after the answer', (look) => {
       const { state, detail } = look.status;
-      if (state !== 'permission' && state !== 'question') return true;
+      if (!isDialog(state)) return true;
       return (detail?.dialog ?? this.dialog) !== this.dialog && wordsOf(look) !== before;
     });
   }

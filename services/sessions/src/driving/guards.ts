@@ -1,5 +1,6 @@
 import { MusterError } from '@muster/protocol/errors';
 import type { Session } from '@muster/protocol/sessions';
+import { hasEnded } from '@muster/protocol/states';
 import { isShellCommand } from './text.ts';
 import type { Habits } from './watch.ts';
 
@@ -14,7 +15,7 @@ export function assertOccupant({ name, occupant }: Occupied, expected: string | 
 }
 
 export function assertRunning({ name, state }: Session): void {
-  if (state === 'exited' || state === 'paused')
+  if (hasEnded(state))
     throw new MusterError('refused', `${name} is not running, so nothing was typed. See \`muster resume\`.`);
 }
 

@@ -1,5 +1,6 @@
 /** Decides each step of a delivery from one look at the screen. */
 import { AGENT_STARTING } from '@muster/protocol/prompts';
+import { isDialog } from '@muster/protocol/states';
 import type { Status } from '@muster/protocol/status';
 import { withPattern } from './pattern.ts';
 import type { Entry } from './prompts.ts';
@@ -70,7 +71,7 @@ export const writesOf = ({ frame }: Look): number => frame.key?.seq ?? 0;
 export const isWorking = ({ state, source }: Status): boolean => state === 'working' && source !== 'keys';
 
 function isAsking({ dialog, status }: Look): boolean {
-  return dialog !== null || status.state === 'permission' || status.state === 'question';
+  return dialog !== null || isDialog(status.state);
 }
 
 /** What keeps the agent from taking any prompt. */

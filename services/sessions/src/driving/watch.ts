@@ -4,6 +4,7 @@ import type { Stop } from '@muster/bus/client';
 import type { Context } from '@muster/bus/context';
 import type { Output } from '@muster/protocol/catalog';
 import type { Session } from '@muster/protocol/sessions';
+import { isDialog } from '@muster/protocol/states';
 import { frameSubject } from '@muster/protocol/subjects';
 import type { Roster } from '../roster.ts';
 
@@ -19,9 +20,7 @@ export interface Habits extends DrivingRules {
 export function habitsOf({ home }: Context, agent: string | null): Habits {
   const manifest = loadRegistry(home.agents).manifests.find(({ id }) => id === agent);
   const readable = manifest?.status.prompt !== undefined;
-  const knowsDialogs = manifest?.status.screen.some(
-    ({ state }) => state === 'permission' || state === 'question',
-  );
+  const knowsDialogs = manifest?.status.screen.some(({ state }) => isDialog(state));
   return { ...(manifest?.driving ?? DrivingRules.parse({})), readable, guarded: readable && !!knowsDialogs };
 }
 
