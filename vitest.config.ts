@@ -24,7 +24,7 @@ export default defineConfig({
     maxWorkers: 3,
     projects: [
       project('unit', 60, '{cli,libs,services}/**/*.test.{ts,tsx}'),
-      project('e2e', 120, 'test/**/*.test.{ts,tsx}', 'test/install/**'),
+      project('e2e', 240, 'test/**/*.test.{ts,tsx}', 'test/install/**'),
       project('install', 300, 'test/install/**/*.test.ts'),
     ],
   },

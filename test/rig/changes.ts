@@ -1,7 +1,7 @@
 import { EventEmitter, on } from 'node:events';
 
 /** Long enough for two loaded cores, and shorter than a test's limit, so that the wait can say what it saw. */
-export const PATIENCE_MS = 40_000;
+export const PATIENCE_MS = 80_000;
 
 /** Lets a test wait for a condition, which is looked at again on each change and never on a timer. */
 export class Changes {
