@@ -18,7 +18,7 @@ import { buildPage } from './page.ts';
 import { commandNames, readPackage, workspaceFolders } from './workspace.ts';
 
 const DRAFT = 'node_modules/.cache/muster-dist';
-const COPIED = ['hooks', 'demo', 'deploy'];
+const COPIED = ['hooks', 'skills', 'demo', 'deploy'];
 const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64'];
 
 /** Bundled CommonJS packages call `require`, which an ES module lacks. */

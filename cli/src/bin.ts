@@ -11,13 +11,15 @@ import { homeRoot } from '@muster/config/home';
 import { ifPresent } from '@muster/system/files';
 
 const build = ownBuild();
-const bundle = join(build.folder, 'cli.cjs');
 const argv = process.argv.slice(2);
+// The MCP server has a bundle of its own, which no other command should have to read.
+const serving = argv.join(' ') === 'mcp' && !process.stdin.isTTY;
+const bundle = join(build.folder, serving ? 'mcp.cjs' : 'cli.cjs');
 
 // One cache for each command, since it holds only the functions that ran. It goes when its build does.
 const installed = join(homeRoot(), 'builds', build.id);
 const command = COMMAND_NAMES.find((name) => name.split(' ')[0] === argv[0]) ?? 'main';
-const cache = join(installed, 'code-cache', `${process.version}-${command}`);
+const cache = join(installed, 'code-cache', `${process.version}-${serving ? 'server' : command}`);
 
 const cachedData = existsSync(cache) ? ifPresent(() => readFileSync(cache)) : undefined;
 const source = `(function(module,exports,require,__filename,__dirname){${readFileSync(bundle, 'utf8')}\n})`;

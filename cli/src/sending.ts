@@ -46,6 +46,23 @@ export function roundUntil(deadline: number): number {
   return Math.max(0, Math.min(ROUND_MS, Math.ceil(deadline - Date.now())));
 }
 
+export interface Patience {
+  deadline: number;
+  signal?: AbortSignal;
+}
+
+/** Makes a call that waits, again and again, until its answer will do or the time is up. Gives the last answer. */
+export async function inRounds<T>(
+  { deadline, signal }: Patience,
+  call: (waitMs: number) => Promise<T>,
+  willDo: (answer: T) => unknown,
+): Promise<T> {
+  for (;;) {
+    const answer = await call(roundUntil(deadline));
+    if (willDo(answer) || Date.now() >= deadline || signal?.aborted) return answer;
+  }
+}
+
 /** The prompt once it has got that far. Throws if it ends unsent, or the time runs out. */
 export async function followPrompt(
   bus: Bus,

@@ -14,7 +14,7 @@ interface Reading {
   follow: boolean;
 }
 
-async function* pagesOf(
+export async function* pagesOf(
   bus: Bus,
   { session, last, follow }: Reading,
 ): AsyncGenerator<Output<'sessions.transcript'>> {

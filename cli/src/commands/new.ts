@@ -7,6 +7,7 @@ import { Args, Flags } from '../oclif.ts';
 import { json } from '../options.ts';
 import { note, print, printJson } from '../output/print.ts';
 import { shortPath } from '../output/session.ts';
+import { sender } from '../sender.ts';
 import { askToApprove } from '../workspaces/approval.ts';
 import { callerEnv, detach, mode, project, READ, reference, WRITE } from '../workspaces/options.ts';
 
@@ -36,6 +37,7 @@ export default defineCommand({
     mode,
     template: Flags.string({ char: 't', summary: 'One of `muster project templates`' }),
     name: Flags.string({ summary: "The workspace's name" }),
+    mission: Flags.boolean({ summary: 'Let the new agent ask you questions, and report when it is done', exclusive: ['no-agent'] }),
     project,
     detach,
     json,
@@ -52,7 +54,7 @@ export default defineCommand({
     const script = canAsk() && (await bus.call('workspaces.setup', place, READ));
     if (script && !script.approved) await askToApprove(bus, place.project, script);
 
-    const { branch, base, template, name } = flags;
+    const { branch, base, template, name, mission } = flags;
     const request = {
       ...place,
       ...args,
@@ -61,6 +63,8 @@ export default defineCommand({
       template,
       name,
       start,
+      mission,
+      sender: sender(),
       env: callerEnv(),
       size: terminalSize(),
     };

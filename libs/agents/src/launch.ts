@@ -6,6 +6,7 @@ import { giveBrief } from './brief.ts';
 import { injectHooks } from './hooks/inject.ts';
 import { findProgram, type Variables } from './installed.ts';
 import type { Manifest, Mode } from './manifest.ts';
+import { injectMcp, type McpCommand } from './mcp.ts';
 import { withoutOnce } from './once.ts';
 import { trustArgs } from './trust.ts';
 
@@ -26,6 +27,8 @@ export interface LaunchRequest {
   picker?: boolean | undefined;
   /** What the user tells every agent of the project. */
   brief?: string | null;
+  /** Muster's MCP server, if the agent is to have it. */
+  mcp?: McpCommand | undefined;
   cwd: string;
   /** The same folder in the main checkout, when `cwd` is in a worktree. */
   twin?: string | null;
@@ -122,10 +125,11 @@ export async function planLaunch(manifest: Manifest, request: LaunchRequest): Pr
   const start = [program, ...manifest.args];
   const hooks = await injectHooks(manifest, { ...request, start, env });
   const briefing = giveBrief(manifest, { ...request, env });
-  const added = [...hooks.args, ...briefing.args, ...trustArgs(manifest, { ...request, env })];
+  const mcp = injectMcp(manifest, request.mcp, { ...env, ...hooks.env });
+  const added = [...hooks.args, ...mcp.args, ...briefing.args, ...trustArgs(manifest, { ...request, env })];
   const plan = {
     command: [...start, ...conversation.args, ...added, ...mode.args, ...request.args],
-    env: { ...own, ...hooks.env, ...briefing.env },
+    env: { ...own, ...hooks.env, ...mcp.env, ...briefing.env },
   };
   const prompted = briefing.prompt?.trim() ? withPrompt(plan, manifest.prompt, briefing.prompt) : plan;
   return { ...prompted, conversation: conversation.id };

@@ -32,6 +32,10 @@ const Brief = z.union(
   },
 );
 
+const Mcp = z.union([template('{config}'), z.enum(['codex', 'opencode', 'none'])], {
+  error: 'must be arguments that hold {config}, "codex", "opencode" or "none"',
+});
+
 /** A preset for permissions and sandboxing. */
 const Mode = z.strictObject({
   summary: z.string().default(''),
@@ -55,6 +59,8 @@ export const Manifest = z.strictObject({
   prompt: Prompt.default('typed'),
   /** How a project's brief goes in. */
   brief: Brief.default('prompt'),
+  /** How it is given Muster's MCP server for one launch. */
+  mcp: Mcp.default('none'),
   /** Whose list of trusted folders it keeps, if a worktree has to be told that its main checkout is on it. */
   trust: z.enum(['gemini', 'none']).default('none'),
   /** The arguments that reopen one conversation. */

@@ -28,6 +28,8 @@ export const SETTINGS = {
   'github.api-url': apiUrl('https://api.github.com', "Where github.com's API is, as behind a proxy"),
   'github.hosts': hostNames('', 'Enterprise servers, besides GH_HOST and those that gh is logged in to'),
   'github.merge-method': oneOf(...MERGE_METHODS)('squash', 'How `muster pr merge` merges'),
+  'mcp.inject': boolean(true, "Give Claude Code, Codex and OpenCode Muster's tools at each launch"),
+  'mcp.send-prompt': boolean(false, 'Offer agents the tool that types a prompt into any other session'),
   'notify.delay': duration('1m')('1s', 'How long an alert waits for others to be folded in with it'),
   'notify.desktop': alertKinds('all', 'The alerts that show on the desktop'),
   'notify.long-command': duration('7d')(
@@ -76,6 +78,8 @@ export const SETTINGS = {
     'auto',
     'The agent that `muster new` starts. auto takes the first that is installed',
   ),
+  'workspaces.agent-depth': integer(0, 10)(2, 'How deep agents may start workspaces from within such workspaces'),
+  'workspaces.agent-limit': integer(0, 1000)(8, 'How many open workspaces agents may have started'),
 };
 
 export type SettingName = keyof typeof SETTINGS;

@@ -12,6 +12,7 @@ import { decisionOperations, drivingEvents, drivingOperations, drivingViews } fr
 import { fileOperations, fileViews } from './files.ts';
 import { gitEvents, gitOperations } from './git.ts';
 import { githubEvents, githubOperations, githubViews } from './github.ts';
+import { missionEvents, missionOperations } from './missions.ts';
 import { reviewOperations } from './review.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
@@ -33,6 +34,7 @@ export const operations = {
   ...fileOperations,
   ...gitOperations,
   ...githubOperations,
+  ...missionOperations,
   ...reviewOperations,
   ...sessionOperations,
   ...statusOperations,
@@ -50,6 +52,7 @@ export const events = {
   ...notifyEvents,
   ...gitEvents,
   ...githubEvents,
+  ...missionEvents,
   ...sessionEvents,
   ...statusEvents,
   ...supervisorEvents,

@@ -20,6 +20,8 @@ export const Session = Status.extend({
   program: z.string(),
   /** What it was started as. */
   kind: z.enum(['agent', 'command', 'shell']),
+  /** The preset for permissions that its agent was launched with, if that is known. */
+  mode: z.string().optional(),
   cwd: z.string(),
   created: Time,
   /** Null once the program has ended. */

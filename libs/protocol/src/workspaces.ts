@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Argument, Environment, Id, type Message, Nothing, type Operation, Time } from './define.ts';
 import { Branch, Folder, GitSummary } from './git.ts';
+import { Sender } from './missions.ts';
 import { PHASES } from './phases.ts';
 import { Badge } from './review.ts';
 import { Session, SessionName } from './sessions.ts';
@@ -139,6 +140,10 @@ export const workspaceOperations = {
       base: Branch.optional(),
       template: z.string().max(200).optional(),
       start: AgentChoice.nullable(),
+      /** Who asks. An agent's workspace takes no arguments and no looser mode than its own, and is counted. */
+      sender: Sender.prefault({}),
+      /** Open a mailbox between the sender and the new agent. */
+      mission: z.boolean().default(false),
     }),
     /** The session is the set-up command's if there is one, else the agent's, which has the workspace's id. */
     output: z.object({ workspace: Workspace, session: Session.nullable(), warnings: z.array(z.string()) }),

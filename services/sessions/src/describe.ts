@@ -38,6 +38,7 @@ export function describe(
     usage: usageOf(record),
     program: record.label,
     kind: record.program.kind,
+    mode: record.mode,
     cwd: record.cwd,
     created: record.created,
     pid: running?.pid ?? null,

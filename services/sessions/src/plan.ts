@@ -1,6 +1,8 @@
 import { basename, join, resolve } from 'node:path';
 import { type LaunchPlan, type LaunchRequest, planLaunch } from '@muster/agents/launch';
 import type { Manifest } from '@muster/agents/manifest';
+import { sessionServer } from '@muster/agents/mcp';
+import { modeInEffect } from '@muster/agents/modes';
 import { withoutOnce } from '@muster/agents/once';
 import { findAgent, loadRegistry } from '@muster/agents/registry';
 import { FORMATS } from '@muster/agents/transcripts/formats';
@@ -19,7 +21,7 @@ export interface Plan extends LaunchPlan {
   program: Program;
   label: string;
   /** What a resume will need. */
-  talk: Pick<SessionRecord, 'remembered' | 'transcripts' | 'conversation' | 'launchedIn' | 'prompted'>;
+  talk: Pick<SessionRecord, 'mode' | 'remembered' | 'transcripts' | 'conversation' | 'launchedIn' | 'prompted'>;
 }
 
 type AgentProgram = Extract<Program, { kind: 'agent' }>;
@@ -39,11 +41,13 @@ async function planAgent(
   const { home, build } = context;
   const manifest = manifestOf(context, program);
   const folders = { hooksDir: join(build.folder, 'hooks'), cacheDir: home.data('sessions', 'cache') };
-  const plan = await planLaunch(manifest, { ...program, ...folders, ...opening, cwd, env });
+  const mcp = context.settings()['mcp.inject'] ? sessionServer(build.folder) : undefined;
+  const plan = await planLaunch(manifest, { ...program, ...folders, ...opening, mcp, cwd, env });
   const own = { ...plan.env, MUSTER_TRANSCRIPTS: copiesFolder(home) };
   const { transcript: format, remember, once } = manifest;
   const args = withoutOnce(program.args, once);
   const talk = {
+    mode: modeInEffect(manifest, program),
     remembered: Object.fromEntries(Object.entries(env).filter(([name]) => remember.includes(name))),
     transcripts: format && { format, folder: resolve(cwd, FORMATS[format].folder({ ...env, ...own })) },
     conversation: plan.conversation ? { id: plan.conversation, transcript: null } : undefined,

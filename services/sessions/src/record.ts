@@ -20,6 +20,8 @@ export const SessionRecord = z.object({
   env: Environment,
   size: Size,
   created: Time,
+  /** The preset that its agent was launched with, by name or by its arguments. */
+  mode: z.string().optional(),
   /** The caller's variables that the manifest lists under `remember`. */
   remembered: Environment.optional(),
   /** Where the agent keeps its conversations, if Muster can read them. */

@@ -1,3 +1,4 @@
+import { modeUnder, type Parent } from '@muster/agents/modes';
 import { didYouMean, MusterError } from '@muster/protocol/errors';
 import type { Program, Session } from '@muster/protocol/sessions';
 import type { AgentChoice, Caller } from '@muster/protocol/workspaces';
@@ -15,6 +16,7 @@ export async function chooseAgent(
   { bus, settings }: Scope,
   choice: AgentChoice,
   { env }: Caller,
+  parent?: Parent,
 ): Promise<AgentProgram> {
   const { agents } = await bus.call('sessions.agents', { env }, { ...LAUNCH, repeatable: true });
   const wanted = (choice.agent ?? settings()['workspaces.agent']).toLowerCase();
@@ -47,7 +49,8 @@ export async function chooseAgent(
       'usage',
       `${agent.label} has no mode "${choice.mode}". ${modes.length > 0 ? `Its modes are ${modes.join(', ')}.` : 'Add one in agents.toml.'}`,
     );
-  return { kind: 'agent', ...choice, agent: agent.id };
+  const mode = parent ? modeUnder(parent, { ...agent, modes }, choice.mode) : choice.mode;
+  return { kind: 'agent', ...choice, mode, agent: agent.id };
 }
 
 export interface Start {

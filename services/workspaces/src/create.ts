@@ -1,14 +1,16 @@
 import { basename, join, relative } from 'node:path';
 import type { Input, Output } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
-import { newId } from '@muster/protocol/ids';
+import { withoutAttachments } from '@muster/protocol/quoting';
 import type { Session } from '@muster/protocol/sessions';
 import { canonical, isWithin } from '@muster/system/paths';
 import { type AgentProgram, chooseAgent, launchIn } from './agents.ts';
 import { readingOrder, writeHandover } from './handover-file.ts';
 import { measureNew } from './github.ts';
 import { WRITE } from './measure.ts';
+import { CHILD_GUIDE, type Missions } from './missions/missions.ts';
 import { assertFree, firstFree, nameFrom, suggestBranch, titleOf } from './naming.ts';
+import { type Origin, withOrigin } from './origin.ts';
 import { freePorts } from './ports.ts';
 import { adopt, isFolder, place, projectFile } from './projects.ts';
 import { newRecord, NO_GIT, type WorkspaceRecord } from './records.ts';
@@ -51,13 +53,13 @@ async function start(
   return script ? runSetup(scope, record, script, request, agent) : agent();
 }
 
-export async function create(scope: Scope, request: Request): Promise<Output<'workspaces.create'>> {
+async function make(scope: Scope, missions: Missions, request: Request, origin: Origin): Promise<Output<'workspaces.create'>> {
   const { bus, registry } = scope;
   const { workspaces, projects } = registry;
   const { description, env } = request;
   const [{ project: found, folder, checkout }, agent] = await Promise.all([
     place(scope, request.project),
-    request.start && chooseAgent(scope, request.start, request),
+    request.start && chooseAgent(scope, request.start, request, origin.parent),
   ]);
   if (!checkout)
     throw new MusterError(
@@ -78,7 +80,7 @@ export async function create(scope: Scope, request: Request): Promise<Output<'wo
     WRITE,
   );
   const { root, branch, head, base, warnings } = added;
-  const id = newId();
+  const { id, depth } = origin;
   try {
     const project = await adopt(scope, found);
     const record = await workspaces.save(
@@ -91,16 +93,20 @@ export async function create(scope: Scope, request: Request): Promise<Output<'wo
         cwd: startingFolder(root, project.subfolder ?? relative(checkout.root, folder), warnings),
         purpose: description,
         base,
+        depth,
         ports: freePorts(workspaces.all()),
         git: { ...NO_GIT, branch, head, base },
       }),
     );
+    if (request.mission) await missions.open(id, request.sender);
     const file = await writeHandover(scope, record, [
-      ['The task', description],
+      [origin.parent ? 'The task, as another agent wrote it' : 'The task', description],
       ['How to go about it', template && template.text],
+      ['Your mission', request.mission && CHILD_GUIDE],
     ]);
     // The task is not first: an agent takes a prompt that starts with "!" or "/" as a command.
-    const prompt = `Your task: ${titleOf(description)}\n\n${readingOrder(basename(file))}`;
+    const title = origin.parent ? withoutAttachments(titleOf(description)) : titleOf(description);
+    const prompt = `Your task: ${title}\n\n${readingOrder(basename(file))}`;
     const session = await start(scope, record, request, agent && { ...agent, prompt }, warnings);
     registry.announce('opened', record);
     measureNew(scope, id, request.env);
@@ -108,10 +114,16 @@ export async function create(scope: Scope, request: Request): Promise<Output<'wo
   } catch (error) {
     // A launch that timed out may have started the agent all the same, and then the worktree is its own.
     if (registry.sessionsOf(id).some(({ pid }) => pid)) throw error;
-    await workspaces.remove(id);
+    await Promise.all([workspaces.remove(id), missions.remove(id)]);
     const unused = !workspaces.all().some(({ project }) => project === found.id);
     if (unused && projects.get(found.id) !== found) await projects.remove(found.id);
     await Promise.all([bus.call('git.undo', { path: root }, WRITE), registry.stand()]);
     throw error;
   }
+}
+
+export function create(scope: Scope, missions: Missions, request: Request): Promise<Output<'workspaces.create'>> {
+  if (request.mission && !request.start)
+    throw new MusterError('usage', 'A mission needs an agent. Start one, or do without the mission.');
+  return withOrigin(scope, request, (origin) => make(scope, missions, request, origin));
 }

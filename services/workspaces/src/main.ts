@@ -14,6 +14,8 @@ import { archive, enter, open, remove } from './lifecycle.ts';
 import { keepMeasuring, measure, READ } from './measure.ts';
 import { memory } from './memory.ts';
 import { listening } from './ports.ts';
+import { missionHandlers } from './missions/handlers.ts';
+import { Missions } from './missions/missions.ts';
 import { adopt, configure, forget, place, projectFile, publicPart, readBrief } from './projects.ts';
 import { Registry } from './registry.ts';
 import { keepPasses } from './review/passes.ts';
@@ -31,6 +33,10 @@ runService(
     const scope = { ...context, registry };
     const cleaner = new Cleaner(scope);
     yield* Effect.promise(() => registry.load().then(() => abandonSetups(scope)));
+    const missions = yield* Effect.acquireRelease(
+      Effect.promise(() => new Missions(scope).load()),
+      (opened) => Effect.promise(() => opened.close()),
+    );
     yield* scoped(() => keepMeasuring(scope));
     yield* scoped(() => keepPasses(scope));
     yield* scoped(() => wakeGithubWhenHosted(scope));
@@ -39,7 +45,8 @@ runService(
 
     return {
       handlers: {
-        'workspaces.create': (request) => create(scope, request),
+        ...missionHandlers(scope, missions),
+        'workspaces.create': (request) => create(scope, missions, request),
         'workspaces.open': (request) => open(scope, request),
         'workspaces.list': ({ archived }) => registry.list().filter((each) => archived || !each.archived),
         'workspaces.find': async ({ workspace, prefix, fresh }) => {
@@ -49,7 +56,11 @@ runService(
         },
         'workspaces.update': (request) => update(registry, request),
         'workspaces.archive': ({ workspace, archived }) => archive(scope, registry.find(workspace), archived),
-        'workspaces.remove': ({ workspace }) => remove(scope, registry.find(workspace)),
+        'workspaces.remove': async ({ workspace }) => {
+const removed = await remove(scope, registry.find(workspace));
+await missions.remove(removed.id);
+return removed;
+},
         'workspaces.note': (request) => addNote(registry, request),
         'workspaces.unnote': (request) => deleteNote(registry, request),
         'workspaces.handover': (request) => handover(scope, request),

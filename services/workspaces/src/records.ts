@@ -36,6 +36,8 @@ export const WorkspaceRecord = Workspace.pick({
   passes: z.record(z.string(), z.string()),
   /** As last read, so that a start of Muster needs no git. */
   git: GitSummary,
+  /** How many agents stand between it and the user, if an agent started it. */
+  depth: z.int().optional(),
   created: Time,
 });
 export type WorkspaceRecord = z.infer<typeof WorkspaceRecord>;

@@ -38,6 +38,7 @@ export const chat: Dialect = {
   },
 
   tool(step) {
+    if ('mcp' in step) return { name: `muster_${step.mcp}`, input: step.input ?? {} };
     if ('run' in step) return { name: 'bash', input: { command: step.run, description: 'Run the command' } };
     if ('edit' in step) return { name: 'write', input: { filePath: step.edit, content: step.content } };
     return { name: 'question', input: { questions: [questionOf(step)] } };

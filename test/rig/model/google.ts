@@ -36,6 +36,7 @@ export const google: Dialect = {
   },
 
   tool(step) {
+    if ('mcp' in step) return { name: `mcp_muster_${step.mcp}`, input: step.input ?? {} };
     if ('run' in step) return { name: 'run_shell_command', input: { command: step.run } };
     if ('edit' in step) return { name: 'write_file', input: { file_path: step.edit, content: step.content } };
     return { name: 'ask_user', input: { questions: [{ ...questionOf(step), type: 'choice' }] } };

@@ -5,7 +5,7 @@ import { type Dialect, questionOf, textOf, TITLE } from './script.ts';
 const Body = z.object({
   model: z.string(),
   stream: z.literal(true),
-  tools: z.array(z.object({ type: z.string(), name: z.string().optional() })).default([]),
+  tools: z.array(z.object({ type: z.string(), name: z.string().optional(), tools: z.array(z.object({ name: z.string() })).optional() })).default([]),
   text: z.object({ format: z.object({ schema: z.unknown() }).optional() }).nullish(),
   input: z
     .array(
@@ -27,7 +27,7 @@ export const responses: Dialect = {
     const { tools, text, input } = Body.parse(body);
     const said = input.filter(({ role }) => role === 'user').flatMap(({ content }) => content ?? []);
     return {
-      tools: tools.map(({ name, type }) => name ?? type),
+      tools: tools.flatMap(({ name, type, tools: inner }) => inner?.map((tool) => tool.name) ?? name ?? type),
       prompts: said.flatMap((part) => part.text ?? []),
       results: input.filter(({ type }) => type.endsWith('_output')).map(({ output }) => textOf(output)),
       aside: text?.format?.schema ? JSON.stringify({ title: TITLE }) : undefined,
@@ -35,6 +35,7 @@ export const responses: Dialect = {
   },
 
   tool(step) {
+    if ('mcp' in step) return { namespace: 'mcp__muster', name: step.mcp, input: step.input ?? {} };
     if ('run' in step) {
       const input = {
         cmd: step.run,
@@ -63,11 +64,12 @@ export const responses: Dialect = {
     return (calls) => {
       if (text)
         emit('response.output_item.done', { item: { ...message, content: [{ type: 'output_text', text }] } });
-      for (const { id: callId, name, input } of calls) {
+      for (const { id: callId, name, namespace, input } of calls) {
         const item = {
           type: 'function_call',
           call_id: `call_${callId}`,
           name,
+          namespace,
           arguments: JSON.stringify(input),
         };
         emit('response.output_item.done', { item });

@@ -8,6 +8,8 @@ export type Step =
   /** Creates a file, given by its absolute path. */
   | { edit: string; content: string }
   | { ask: string; options: string[] }
+  /** Calls one of the tools of Muster's MCP server. */
+  | { mcp: string; input?: Record<string, unknown> }
   /** Several tool calls in one reply, which open one dialog after another. */
   | { together: ToolStep[] }
   /** Streams this text and stays in mid-reply until `release()`, which ends the turn. */
@@ -15,11 +17,13 @@ export type Step =
   /** Answers with this HTTP status, and so does each retry, until the next `script()`. */
   | { fail: number; message?: string };
 
-export type ToolStep = Extract<Step, { run: string } | { edit: string } | { ask: string }>;
+export type ToolStep = Extract<Step, { run: string } | { edit: string } | { ask: string } | { mcp: string }>;
 
 export interface ToolCall {
   id: string;
   name: string;
+  /** Codex keeps a server's tools together. */
+  namespace?: string;
   input: Record<string, unknown>;
 }
 
