@@ -1,9 +1,11 @@
 /** The file and the commands that make the system start Muster: a systemd user unit, or a launchd agent. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { MusterError } from '@muster/protocol/errors';
+import { messageOf, MusterError } from '@muster/protocol/errors';
 import { readText } from '@muster/store/json';
+import { note } from './output/print.ts';
+import { runProgram } from './run-program.ts';
 
 type Variables = Record<'MUSTER_HOME' | 'PATH', string>;
 
@@ -61,12 +63,22 @@ export function renderAutostart(
   return fill(readFileSync(join(buildFolder, 'deploy', template), 'utf8'), { MUSTER_HOME: musterHome, PATH });
 }
 
+export function isOurs({ file }: Autostart): boolean {
+  return readText(file)?.includes(SIGNATURE) ?? false;
+}
+
 /** Whether Muster's file is there. Someone else's file of that name is never touched. */
-export function isInstalled({ file }: Autostart): boolean {
-  const text = readText(file);
-  if (text === undefined || text.includes(SIGNATURE)) return text !== undefined;
+export function isInstalled(autostart: Autostart): boolean {
+  const { file } = autostart;
+  if (isOurs(autostart)) return true;
+  if (readText(file) === undefined) return false;
   throw new MusterError(
     'refused',
     `${file} was not written by Muster, and was left as it is. Move it away first.`,
   );
+}
+
+export async function removeAutostart({ file, disable }: Autostart): Promise<void> {
+  for (const command of disable) await runProgram(command).catch((error: unknown) => note(messageOf(error)));
+  rmSync(file);
 }

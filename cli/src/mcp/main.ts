@@ -38,7 +38,7 @@ export async function main(): Promise<void> {
       { name: 'muster', version: ownBuild().version },
       { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
     );
-    const optional = settings()['mcp.send-prompt'] ? { send_prompt: sendPrompt } : {};
+    const optional: Record<string, Tool> = settings()['mcp.send-prompt'] ? { send_prompt: sendPrompt } : {};
     const tools: Record<string, Tool> = { ...taskTools, ...sessionTools, ...workspaceTools, ...missionTools, ...skillTools, ...optional };
     for (const [name, { description, input, readOnly = false, run }] of Object.entries(tools)) {
       const config = { description, inputSchema: input, annotations: { readOnlyHint: readOnly } };

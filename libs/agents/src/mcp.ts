@@ -6,12 +6,19 @@ import type { Manifest } from './manifest.ts';
 export interface McpCommand {
   command: string;
   args: string[];
+  env?: Record<string, string>;
 }
 
 interface Injection {
   args: string[];
   env: Record<string, string>;
 }
+
+/**
+ * Claude Code's hook prints this at its start, and after a clear or a compaction, since its first turn does not wait
+ * for a server. The other agents put the server's own instructions in every request.
+ */
+const MUSTER_INTRO = `This session runs in Muster, which supervises coding agents. Through its MCP server you can delegate a sandboxed task to another agent, get a second opinion, start a workspace, talk to a parent or child agent on a mission, and alert the user. Before you do, read the short page on it with the skills tool, or \`muster skills list\` and \`muster skills get NAME\`.`;
 
 /** A session gets these after its launch is planned. */
 const LATE_VARIABLES = ['MUSTER_HOME', 'MUSTER_SESSION'];
@@ -45,5 +52,5 @@ export function injectMcp({ mcp: route }: Manifest, server: McpCommand | undefin
   if (route === 'codex') return { args: codexFlags(server, env), env: {} };
   if (route === 'opencode') return { args: [], env: opencodeVariables(server, env) };
   const config = JSON.stringify({ mcpServers: { muster: server } });
-  return { args: route.map((arg) => arg.split('{config}').join(config)), env: {} };
+  return { args: route.map((arg) => arg.split('{config}').join(config)), env: { MUSTER_INTRO } };
 }

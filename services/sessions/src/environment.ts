@@ -8,8 +8,8 @@ const AGENT_MARKERS =
 const OUTER_TERMINAL =
   /^(TMUX.*|STY|WINDOW(ID)?|ZELLIJ.*|TERM(_PROGRAM.*|_SESSION_ID|CAP|INAL_EMULATOR)?|LC_TERMINAL.*|VTE_VERSION|WT_.+|(KITTY|WEZTERM|ITERM|GHOSTTY|ALACRITTY|KONSOLE)_.+|COLUMNS|LINES|SSH_TTY|GPG_TTY)$/;
 
-/** These describe the caller's workspace, which need not be the session's. */
-const WORKSPACE = /^MUSTER_(WORKSPACE|PROJECT_PATH|PORT|PORT_LAST|BRIEF)$/;
+/** These describe the caller's workspace and launch, which need not be the session's. */
+const WORKSPACE = /^MUSTER_(WORKSPACE|PROJECT_PATH|PORT|PORT_LAST|BRIEF|INTRO)$/;
 
 /** Kept, though they look like the outer terminal's: they say where the user's own servers live. */
 const KEPT = new Set(['TMUX_TMPDIR']);

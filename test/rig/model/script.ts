@@ -8,8 +8,8 @@ export type Step =
   /** Creates a file, given by its absolute path. */
   | { edit: string; content: string }
   | { ask: string; options: string[] }
-  /** Calls one of the tools of Muster's MCP server. */
-  | { mcp: string; input?: Record<string, unknown> }
+  /** Calls one of the tools of Muster's MCP server. Claude Code has to `load` it in a step before. */
+  | { mcp: string; input?: Record<string, unknown>; load?: boolean }
   /** Several tool calls in one reply, which open one dialog after another. */
   | { together: ToolStep[] }
   /** Streams this text and stays in mid-reply until `release()`, which ends the turn. */

@@ -1,9 +1,6 @@
-import { rmSync } from 'node:fs';
-import { messageOf } from '@muster/protocol/errors';
-import { autostartFor, isInstalled } from '../../autostart.ts';
+import { autostartFor, isInstalled, removeAutostart } from '../../autostart.ts';
 import { defineCommand } from '../../command.ts';
 import { note } from '../../output/print.ts';
-import { runProgram } from '../../run-program.ts';
 
 export default defineCommand({
   summary: 'Stop starting Muster at login',
@@ -13,9 +10,7 @@ export default defineCommand({
   async run() {
     const autostart = autostartFor(process.platform);
     if (!isInstalled(autostart)) return note('Muster does not start at login.');
-    for (const command of autostart.disable)
-      await runProgram(command).catch((error: unknown) => note(messageOf(error)));
-    rmSync(autostart.file);
+    await removeAutostart(autostart);
     note(`Removed ${autostart.file}.`);
   },
 });

@@ -1,12 +1,14 @@
-/** Gemini CLI has no hooks for one launch. On request Muster installs an extension, which does nothing outside it. */
-import { cpSync, existsSync, rmSync } from 'node:fs';
+/** Gemini CLI has no hooks for one launch. On request Muster installs an extension, which also brings its MCP server. */
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, MusterError } from '@muster/protocol/errors';
 import type { Variables } from '../installed.ts';
+import type { McpCommand } from '../mcp.ts';
 
 const MANIFEST = 'gemini-extension.json';
 const SCRIPT = 'post.sh';
+const SERVER_SCRIPT = 'mcp.sh';
 
 export function extensionFolder(env: Variables): string {
   return join(env.GEMINI_CLI_HOME || env.HOME || homedir(), '.gemini', 'extensions', 'muster');
@@ -36,11 +38,14 @@ function change(env: Variables, action: (folder: string) => void): string {
   }
 }
 
-/** It gets its own copy of the script, since builds come and go. Gives its folder. */
-export function installExtension(hooksDir: string, env: Variables): string {
+/** It gets its own copies of the scripts, since builds come and go. Gives its folder. */
+export function installExtension(hooksDir: string, { command, args, ...rest }: McpCommand, env: Variables): string {
   return change(env, (folder) => {
-    cpSync(join(hooksDir, SCRIPT), join(folder, SCRIPT));
+    for (const script of [SCRIPT, SERVER_SCRIPT]) cpSync(join(hooksDir, script), join(folder, script));
     cpSync(join(hooksDir, 'gemini'), folder, { recursive: true });
+    const muster = { ...rest, command: '/bin/sh', args: [`\${extensionPath}/${SERVER_SCRIPT}`, command, ...args] };
+    const manifest = { ...JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8')), mcpServers: { muster } };
+    writeFileSync(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
   });
 }
 
