@@ -32,12 +32,17 @@ export function findSkill(typed: string): Skill {
   const found = skills.find(({ name }) => name === PREFIX + short);
   if (found) return found;
   const names = skills.map(({ name }) => name.replace(PREFIX, ''));
-  throw new MusterError('not-found', `There is no skill "${typed}".${didYouMean(short, names) || ` There are ${names.join(', ')}.`}`);
+  throw new MusterError(
+    'not-found',
+    `There is no skill "${typed}".${didYouMean(short, names) || ` There are ${names.join(', ')}.`}`,
+  );
 }
 
 function stemsOf(text: string): Set<string> {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  return new Set(words.filter((word) => !FILLER.has(word)).map((word) => word.replace(/s$/, '').slice(0, STEM)));
+  return new Set(
+    words.filter((word) => !FILLER.has(word)).map((word) => word.replace(/s$/, '').slice(0, STEM)),
+  );
 }
 
 /** The pages that hold any word of a question, best first. */
@@ -45,7 +50,10 @@ export function searchSkills(skills: Skill[], query: string): Skill[] {
   const wanted = [...stemsOf(query)];
   const count = (text: string): number => wanted.filter(Set.prototype.has, stemsOf(text)).length;
   return skills
-    .map((skill) => ({ skill, score: HEADING_WEIGHT * count(`${skill.name} ${skill.description}`) + count(skill.text) }))
+    .map((skill) => ({
+      skill,
+      score: HEADING_WEIGHT * count(`${skill.name} ${skill.description}`) + count(skill.text),
+    }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .map(({ skill }) => skill);

@@ -14,14 +14,20 @@ test.for(['codex', 'gemini', 'opencode'])(
     await rig.waitForText(id, 'Listed.');
     expect(model.requests.at(-1).results.join()).toContain(`Yours is ${id}.`);
     expect(model.lastBody).toContain('The skills tool has a short page');
-    if (name === 'codex') { await rig.ok('keys', id, 'f2'); await new Promise(r=>setTimeout(r,2000)); console.log(await rig.screen(id)); }
   },
 );
 
-test('Claude Code hears of the skills at its start, after a clear and after a compaction', async ({ rig, agent }) => {
+test('Claude Code hears of the skills at its start, after a clear and after a compaction', async ({
+  rig,
+  agent,
+}) => {
   const model = await agent('claude');
   const introductions = () => model.lastBody.split('This session runs in Muster').length - 1;
-  model.script({ mcp: 'skills', load: true }, { mcp: 'skills', input: { name: 'delegate' } }, { say: 'Read.' });
+  model.script(
+    { mcp: 'skills', load: true },
+    { mcp: 'skills', input: { name: 'delegate' } },
+    { say: 'Read.' },
+  );
   const id = await rig.launch('claude', 'Read the page');
   await approve(rig, id);
   await rig.waitForState(id, 'done');

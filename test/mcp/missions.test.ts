@@ -32,7 +32,9 @@ test("a mission's question and reply survive a restart of every service", async 
   const parent = await openClient(rig, { session: await rig.launch('echo') });
   const stranger = await openClient(rig, { session: await rig.launch('echo') });
   const description = 'Add limits to @secrets.env';
-  const { id, name, path } = started(await parent.call('new_workspace', { description, agent: 'kid', mission: true }));
+  const { id, name, path } = started(
+    await parent.call('new_workspace', { description, agent: 'kid', mission: true }),
+  );
   const child = await openClient(rig, { session: id, cwd: path });
   const asChild = (...args) => rig.musterWith({ env: { MUSTER_SESSION: id } }, 'mission', ...args);
   const handover = readdirSync(path).find((file) => file.startsWith('.muster-handover'));
@@ -51,7 +53,9 @@ test("a mission's question and reply survive a restart of every service", async 
   expect(await child.call('mission_ask', { text: 'Drop v1?', wait_seconds: 0 })).toMatch(/^No reply yet/);
   expect(untrustedPart(await parent.call('mission_wait'))).toBe(`${name} asks (question 1): Drop v1?`);
   for (const other of [child, stranger])
-    expect(await other.refusal('mission_reply', { mission: name, text: 'Yes' })).toContain('You did not start');
+    expect(await other.refusal('mission_reply', { mission: name, text: 'Yes' })).toContain(
+      'You did not start',
+    );
   await parent.call('mission_reply', { mission: name, text: 'Keep it' });
   await killAll();
   expect(await asChild('ask', 'Drop v1?')).toMatchObject({ stdout: 'Keep it', exitCode: 0 });
@@ -71,10 +75,14 @@ test("a mission's question and reply survive a restart of every service", async 
   expect(await parent.call('mission_wait')).toBe('No mission of yours is active.');
   expect(await asChild('ask', 'More?')).toMatchObject({ exitCode: 3 });
 
-  expect(await stranger.refusal('mission_tell', { mission: name, text: 'Go' })).toContain('You did not start');
+  expect(await stranger.refusal('mission_tell', { mission: name, text: 'Go' })).toContain(
+    'You did not start',
+  );
   expect(await parent.refusal('mission_tell', { mission: name, text: '!ls' })).toContain('shell command');
   expect(await parent.call('mission_tell', { mission: name, text: 'Test @it' })).toMatch(/^started/);
-  expect(kid.prompts.slice(1)).toEqual([String.raw`From the agent that started you, through Muster: Test \@it`]);
+  expect(kid.prompts.slice(1)).toEqual([
+    String.raw`From the agent that started you, through Muster: Test \@it`,
+  ]);
   const stopping = parent.call('mission_wait');
   await rig.ok('kill', id);
   expect(await stopping).toContain('has stopped without completing');
@@ -92,16 +100,25 @@ test("a mission's question and reply survive a restart of every service", async 
   expect(await rig.ok('events', 'mission.message', '--no-follow')).not.toContain('Drop');
 });
 
-test('a workspace that an agent starts has no arguments, no looser mode, and counts against the caps', async ({ rig }) => {
+test('a workspace that an agent starts has no arguments, no looser mode, and counts against the caps', async ({
+  rig,
+}) => {
   await setUp(rig);
   await rig.ok('config', 'set', 'workspaces.agent', 'echo');
   await rig.ok('config', 'set', 'workspaces.agent-limit', '4');
   const session = await rig.launch('echo', '--mode', 'edit');
   const parent = await openClient(rig, { session });
-  const inAgent = (...args) => rig.musterWith({ env: { MUSTER_SESSION: session } }, 'new', '-d', 'Work', ...args);
+  const inAgent = (...args) =>
+    rig.musterWith({ env: { MUSTER_SESSION: session } }, 'new', '-d', 'Work', ...args);
 
-  expect(await inAgent('--', 'yolo')).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('no arguments') });
-  expect(await inAgent('--mode', 'YOLO')).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('looser') });
+  expect(await inAgent('--', 'yolo')).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('no arguments'),
+  });
+  expect(await inAgent('--mode', 'YOLO')).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('looser'),
+  });
   const first = started(await parent.call('new_workspace', { description: 'First' }));
   await rig.waitForText(first.id, 'mode: edit');
 
@@ -112,7 +129,9 @@ test('a workspace that an agent starts has no arguments, no looser mode, and cou
 
   const outsider = await openClient(rig);
   const outcomes = await Promise.allSettled(
-    ['A', 'B', 'C', 'D', 'E', 'F'].map((letter) => outsider.call('new_workspace', { description: `Job ${letter}x` })),
+    ['A', 'B', 'C', 'D', 'E', 'F'].map((letter) =>
+      outsider.call('new_workspace', { description: `Job ${letter}x` }),
+    ),
   );
   const made = outcomes.flatMap(({ value }) => (value ? started(value) : []));
   expect(made).toHaveLength(2);

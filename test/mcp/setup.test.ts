@@ -10,9 +10,14 @@ const SETTINGS = `\ufeff{\r\n\t"model":  "opus",\r\n\t"hooks": {"PreToolUse": [$
 function snapshot({ userHome }) {
   const describe = (path) => {
     const stat = lstatSync(path);
-    return [stat.mode, stat.isSymbolicLink() ? readlinkSync(path) : stat.isFile() && readFileSync(path, 'latin1')];
+    return [
+      stat.mode,
+      stat.isSymbolicLink() ? readlinkSync(path) : stat.isFile() && readFileSync(path, 'latin1'),
+    ];
   };
-  return Object.fromEntries(readdirSync(userHome, { recursive: true }).map((name) => [name, describe(join(userHome, name))]));
+  return Object.fromEntries(
+    readdirSync(userHome, { recursive: true }).map((name) => [name, describe(join(userHome, name))]),
+  );
 }
 
 function furnish(rig) {
@@ -47,7 +52,9 @@ test("set-up twice and then uninstall gives back the user's files byte for byte"
 
   await rig.ok('setup', '--yes');
   const planned = await rig.json('uninstall', '--dry-run');
-  expect(new Set(planned.map(({ part }) => part))).toEqual(new Set(['mcp', 'skills', 'hook', 'gemini', 'autostart']));
+  expect(new Set(planned.map(({ part }) => part))).toEqual(
+    new Set(['mcp', 'skills', 'hook', 'gemini', 'autostart']),
+  );
   expect(snapshot(rig)).toEqual(after);
 
   await rig.ok('config', 'set', 'attach.prefix', 'ctrl-a');
@@ -57,7 +64,9 @@ test("set-up twice and then uninstall gives back the user's files byte for byte"
   expect(await rig.json('uninstall', '--dry-run')).toEqual([]);
 });
 
-test('an invalid file is named and untouched, and what the user changes after set-up stays', async ({ rig }) => {
+test('an invalid file is named and untouched, and what the user changes after set-up stays', async ({
+  rig,
+}) => {
   const { at, read } = furnish(rig);
   rig.write(at('.claude.json'), '{\n"a": 1,,\n}');
   rig.write(at('.cursor/mcp.json'), '{"mcpServers":{"muster":{"command":"mine"}}}');
@@ -67,14 +76,18 @@ test('an invalid file is named and untouched, and what the user changes after se
 
   const settings = JSON.parse(read('.claude/settings.json').slice(1));
   rig.write(at('.claude/settings.json'), JSON.stringify({ ...settings, theme: 'dark' }));
-  const later = '\n[mcp_servers.muster.tools.usage]\napproval_mode = "approve"\n\n# Later\n[tui]\nbell = true\n';
+  const later =
+    '\n[mcp_servers.muster.tools.usage]\napproval_mode = "approve"\n\n# Later\n[tui]\nbell = true\n';
   rig.write(at('.codex/config.toml'), read('.codex/config.toml') + later);
   rig.write(at('.agents/skills/muster-delegate/SKILL.md'), 'My own words');
   await rig.ok('uninstall');
 
   expect(read('.claude.json')).toBe('{\n"a": 1,,\n}');
   expect(read('.cursor/mcp.json')).toContain('mine');
-  expect(JSON.parse(read('.claude/settings.json'))).toEqual({ ...JSON.parse(SETTINGS.slice(1)), theme: 'dark' });
+  expect(JSON.parse(read('.claude/settings.json'))).toEqual({
+    ...JSON.parse(SETTINGS.slice(1)),
+    theme: 'dark',
+  });
   expect(read('.codex/config.toml')).toMatch(/command = "x"\s+# Later\n\[tui\]\nbell = true\n$/);
   expect(readdirSync(at('.agents/skills'))).toEqual(['muster-delegate']);
 });
@@ -100,12 +113,21 @@ test('set-up asks on a terminal, and prints the command for each answer', async 
   expect(existsSync(join(rig.userHome, '.claude.json'))).toBe(false);
 });
 
-test('with the hook, the real Claude Code is pointed from a raw run to Muster, and has the tools outside it', async ({ rig, agent }) => {
+test('with the hook, the real Claude Code is pointed from a raw run to Muster, and has the tools outside it', async ({
+  rig,
+  agent,
+}) => {
   const model = await agent('claude');
   rig.program('codex', 'touch "ran-$1"');
   await rig.ok('hook', 'install');
   await rig.ok('mcp', 'install', 'claude');
-  model.script({ run: 'codex exec "Write tests"' }, { run: 'codex login' }, { mcp: 'skills', load: true }, { mcp: 'skills' }, { say: 'Done.' });
+  model.script(
+    { run: 'codex exec "Write tests"' },
+    { run: 'codex login' },
+    { mcp: 'skills', load: true },
+    { mcp: 'skills' },
+    { say: 'Done.' },
+  );
   await rig.run(['claude', '-p', 'Go', '--allowedTools', 'Bash,mcp__muster']);
   const { results } = model.requests.at(-1);
   expect(results[0]).toContain('muster delegate codex');

@@ -64,7 +64,13 @@ export async function standIn(rig: Rig, name: string, ...args: string[]) {
       await rig.waitForSession(id, ({ state, pid }) => state === 'idle' && pid);
       const [cwd, ...all] = saved('args');
       const isOurs = (arg = '') => ['--plugin-dir', '--settings'].includes(arg);
-      return { cwd, args: all.filter((arg, at) => !isOurs(arg) && !arg.startsWith('--mcp-config=') && !isOurs(all[at - 1])), env: variables() };
+      return {
+        cwd,
+        args: all.filter(
+          (arg, at) => !isOurs(arg) && !arg.startsWith('--mcp-config=') && !isOurs(all[at - 1]),
+        ),
+        env: variables(),
+      };
     },
     async begin(conversation: string, prompt: string) {
       append(conversation, promptLine(prompt));

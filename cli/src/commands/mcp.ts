@@ -11,7 +11,8 @@ export default defineCommand({
   examples: { 'muster mcp --json': "The entry for a client's configuration" },
   flags: { json },
   async run({ flags }, { home }) {
-    if (!flags.json) note('An MCP client starts this command. Give it this entry, or run `muster mcp install`.');
+    if (!flags.json)
+      note('An MCP client starts this command. Give it this entry, or run `muster mcp install`.');
     printJson({ mcpServers: { muster: serverEntry(home) } });
   },
 });

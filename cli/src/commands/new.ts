@@ -37,7 +37,10 @@ export default defineCommand({
     mode,
     template: Flags.string({ char: 't', summary: 'One of `muster project templates`' }),
     name: Flags.string({ summary: "The workspace's name" }),
-    mission: Flags.boolean({ summary: 'Let the new agent ask you questions, and report when it is done', exclusive: ['no-agent'] }),
+    mission: Flags.boolean({
+      summary: 'Let the new agent ask you questions, and report when it is done',
+      exclusive: ['no-agent'],
+    }),
     project,
     detach,
     json,

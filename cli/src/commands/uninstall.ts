@@ -4,7 +4,15 @@ import { Flags } from '../oclif.ts';
 import { json } from '../options.ts';
 import { note, print, printJson } from '../output/print.ts';
 import { shortPath } from '../output/session.ts';
-import { additions, autostart, carryOut, describeRemoval, extension, keyring, noteKept } from '../setup/uninstall.ts';
+import {
+  additions,
+  autostart,
+  carryOut,
+  describeRemoval,
+  extension,
+  keyring,
+  noteKept,
+} from '../setup/uninstall.ts';
 
 export default defineCommand({
   summary: 'Remove what Muster wrote outside its home. Your data stays',
@@ -19,7 +27,9 @@ export default defineCommand({
   async run({ flags }, cli) {
     const { home } = cli;
     const removals = [...(await additions(home)), ...extension(), ...autostart(), ...(await keyring(cli))];
-    const lines = removals.filter(({ state }) => state === 'present').map((each) => `Would remove ${describeRemoval(each)}.`);
+    const lines = removals
+      .filter(({ state }) => state === 'present')
+      .map((each) => `Would remove ${describeRemoval(each)}.`);
     if (flags['dry-run']) {
       removals.forEach(noteKept);
       if (flags.json) return printJson(removals);
@@ -30,8 +40,13 @@ export default defineCommand({
       if (!(await confirm('Go ahead?'))) return note('Nothing was removed.');
     }
     const code = await carryOut(home, removals);
-    if (flags.json) printJson(removals.map((each) => ({ ...each, state: each.state === 'present' ? 'removed' : each.state })));
-    note(`Your data stays in ${shortPath(home.root)}. \`muster down --all\` stops Muster, and \`npm uninstall -g muster\` removes it.`);
+    if (flags.json)
+      printJson(
+        removals.map((each) => ({ ...each, state: each.state === 'present' ? 'removed' : each.state })),
+      );
+    note(
+      `Your data stays in ${shortPath(home.root)}. \`muster down --all\` stops Muster, and \`npm uninstall -g muster\` removes it.`,
+    );
     return code;
   },
 });

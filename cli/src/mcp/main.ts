@@ -39,7 +39,14 @@ export async function main(): Promise<void> {
       { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
     );
     const optional: Record<string, Tool> = settings()['mcp.send-prompt'] ? { send_prompt: sendPrompt } : {};
-    const tools: Record<string, Tool> = { ...taskTools, ...sessionTools, ...workspaceTools, ...missionTools, ...skillTools, ...optional };
+    const tools: Record<string, Tool> = {
+      ...taskTools,
+      ...sessionTools,
+      ...workspaceTools,
+      ...missionTools,
+      ...skillTools,
+      ...optional,
+    };
     for (const [name, { description, input, readOnly = false, run }] of Object.entries(tools)) {
       const config = { description, inputSchema: input, annotations: { readOnlyHint: readOnly } };
       server.registerTool(name, config, async (given, { mcpReq: { signal } }) => {

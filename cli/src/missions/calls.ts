@@ -8,11 +8,23 @@ import { followPrompt, inRounds, insist, type Patience } from '../sending.ts';
 /** A child that is paused has to start first. */
 const TELL = { timeoutMs: 45_000 };
 
-export function ask(bus: Bus, request: Request<'workspaces.ask'>, patience: Patience): Promise<Output<'workspaces.ask'>> {
-  return inRounds(patience, (waitMs) => insist(bus, 'workspaces.ask', { ...request, waitMs }), ({ reply }) => reply);
+export function ask(
+  bus: Bus,
+  request: Request<'workspaces.ask'>,
+  patience: Patience,
+): Promise<Output<'workspaces.ask'>> {
+  return inRounds(
+    patience,
+    (waitMs) => insist(bus, 'workspaces.ask', { ...request, waitMs }),
+    ({ reply }) => reply,
+  );
 }
 
-export function awaitNews(bus: Bus, request: Request<'workspaces.inbox'>, patience: Patience): Promise<Output<'workspaces.inbox'>> {
+export function awaitNews(
+  bus: Bus,
+  request: Request<'workspaces.inbox'>,
+  patience: Patience,
+): Promise<Output<'workspaces.inbox'>> {
   return inRounds(
     patience,
     (waitMs) => insist(bus, 'workspaces.inbox', { ...request, waitMs }),

@@ -2,7 +2,10 @@
 import { Args } from '../oclif.ts';
 import { duration } from '../options.ts';
 
-export const mission = Args.string({ description: "The name, id or branch of the child's workspace", required: true });
+export const mission = Args.string({
+  description: "The name, id or branch of the child's workspace",
+  required: true,
+});
 
 export const timeout = duration({
   summary: 'Exit 124 after this long',

@@ -3,7 +3,11 @@ import { expect, test } from 'vitest';
 import { jsonEditor } from './json-editor.ts';
 import { tomlEditor } from './toml-editor.ts';
 
-const SERVER = { format: 'json', keys: ['servers', 'muster'], value: { command: 'm "$&"', args: ['mcp'], env: { A: 'é' } } };
+const SERVER = {
+  format: 'json',
+  keys: ['servers', 'muster'],
+  value: { command: 'm "$&"', args: ['mcp'], env: { A: 'é' } },
+};
 const HOOK = { format: 'json', keys: ['hooks', 'Pre'], list: true, value: { command: 'ours' } };
 
 function insert(editor, text, addition) {
@@ -11,9 +15,16 @@ function insert(editor, text, addition) {
   return { made: { ...addition, ...made }, text: text.slice(0, at) + made.inserted + text.slice(at) };
 }
 
-const others = fc.dictionary(fc.constantFrom('a', 'b', 'Stop'), fc.constantFrom(1, 'x', [], {}, { command: 'x' }));
+const others = fc.dictionary(
+  fc.constantFrom('a', 'b', 'Stop'),
+  fc.constantFrom(1, 'x', [], {}, { command: 'x' }),
+);
 const settings = fc.record(
-  { model: fc.string(), servers: others, hooks: fc.record({ Pre: fc.array(others), Stop: others }, { requiredKeys: [] }) },
+  {
+    model: fc.string(),
+    servers: others,
+    hooks: fc.record({ Pre: fc.array(others), Stop: others }, { requiredKeys: [] }),
+  },
   { requiredKeys: [] },
 );
 const layout = fc.record({
@@ -22,25 +33,35 @@ const layout = fc.record({
   start: fc.constantFrom('', '\ufeff', ' '),
   end: fc.constantFrom('', '\n'),
 });
-const write = (value, { indent, newline, start, end }) => (start + JSON.stringify(value, null, indent) + end).replaceAll('\n', newline);
+const write = (value, { indent, newline, start, end }) =>
+  (start + JSON.stringify(value, null, indent) + end).replaceAll('\n', newline);
 
 test('an addition to JSON comes out byte for byte, and by its meaning once the file is rewritten', () => {
-  const property = fc.property(settings, fc.constantFrom(SERVER, HOOK), layout, layout, (value, addition, first, second) => {
-    const original = write(value, first);
-    const { text, made } = insert(jsonEditor, original, addition);
-    expect([original, text].map((each) => jsonEditor.find(each, addition))).toEqual(['absent', 'present']);
-    expect(jsonEditor.remove(text, made)).toBe(original);
-    const rewritten = write({ ...JSON.parse(text.trim()), later: true }, second);
-    expect(JSON.parse(jsonEditor.remove(rewritten, made).trim())).toEqual({ ...value, later: true });
-  });
+  const property = fc.property(
+    settings,
+    fc.constantFrom(SERVER, HOOK),
+    layout,
+    layout,
+    (value, addition, first, second) => {
+      const original = write(value, first);
+      const { text, made } = insert(jsonEditor, original, addition);
+      expect([original, text].map((each) => jsonEditor.find(each, addition))).toEqual(['absent', 'present']);
+      expect(jsonEditor.remove(text, made)).toBe(original);
+      const rewritten = write({ ...JSON.parse(text.trim()), later: true }, second);
+      expect(JSON.parse(jsonEditor.remove(rewritten, made).trim())).toEqual({ ...value, later: true });
+    },
+  );
   fc.assert(property, { seed: 8, numRuns: 300 });
 });
 
-test.each(['', '\n', 'a = 1', '\ufeffa = 1\r\n', '[servers.theirs]\nb = 2\n# End'])('TOML %j is given back', (original) => {
-  const { text, made } = insert(tomlEditor, original, SERVER);
-  expect(tomlEditor.find(text, SERVER)).toBe('present');
-  expect(tomlEditor.remove(text, made)).toBe(original);
-});
+test.each(['', '\n', 'a = 1', '\ufeffa = 1\r\n', '[servers.theirs]\nb = 2\n# End'])(
+  'TOML %j is given back',
+  (original) => {
+    const { text, made } = insert(tomlEditor, original, SERVER);
+    expect(tomlEditor.find(text, SERVER)).toBe('present');
+    expect(tomlEditor.remove(text, made)).toBe(original);
+  },
+);
 
 test('a file of another shape is refused, with the reason', () => {
   expect(() => jsonEditor.add('{"hooks": {"Pre": {}}}', HOOK)).toThrow('"hooks.Pre" is not a list');

@@ -45,8 +45,17 @@ function serverIn(client: Exclude<McpClient, 'gemini'>, home: Home): Omit<Change
     }
     case 'opencode': {
       const plain = join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode', 'opencode.json');
-      const local = { type: 'local', command: [value.command, ...value.args], ...(value.env && { environment: value.env }) };
-      return { format: 'jsonc', file: existsSync(`${plain}c`) ? `${plain}c` : plain, keys: ['mcp', 'muster'], value: local };
+      const local = {
+        type: 'local',
+        command: [value.command, ...value.args],
+        ...(value.env && { environment: value.env }),
+      };
+      return {
+        format: 'jsonc',
+        file: existsSync(`${plain}c`) ? `${plain}c` : plain,
+        keys: ['mcp', 'muster'],
+        value: local,
+      };
     }
   }
 }

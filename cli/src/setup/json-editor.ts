@@ -1,5 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser/lib/esm/main.js';
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+} from 'jsonc-parser/lib/esm/main.js';
 import { type Addition, type Editor, newlineOf } from './editor.ts';
 
 const endOf = ({ offset, length }: Node): number => offset + length;
@@ -11,7 +17,8 @@ function treeOf(text: string, { format }: Addition): Node {
   const errors: ParseError[] = [];
   const options = { disallowComments: format === 'json', allowTrailingComma: format === 'jsonc' };
   const tree = parseTree(text.replace(/^\ufeff/, ' '), errors, options);
-  if (errors[0]) throw new Error(`line ${text.slice(0, errors[0].offset).split('\n').length} is not valid JSON`);
+  if (errors[0])
+    throw new Error(`line ${text.slice(0, errors[0].offset).split('\n').length} is not valid JSON`);
   if (tree?.type !== 'object') throw new Error('it is not a JSON object');
   return tree;
 }
@@ -19,7 +26,9 @@ function treeOf(text: string, { format }: Addition): Node {
 /** The addition itself, or what stands in its place. */
 function nodeOf(text: string, addition: Addition): Node | undefined {
   const node = isBlank(text) ? undefined : findNodeAtLocation(treeOf(text, addition), addition.keys);
-  return addition.list ? node?.children?.find((each) => isDeepStrictEqual(valueOf(each), addition.value)) : node;
+  return addition.list
+    ? node?.children?.find((each) => isDeepStrictEqual(valueOf(each), addition.value))
+    : node;
 }
 
 /** What a text holds, or nothing if it is broken. */
@@ -55,14 +64,17 @@ export const jsonEditor: Editor = {
   add(text, addition) {
     const { keys, list } = addition;
     const leaf = list ? [addition.value] : addition.value;
-    if (isBlank(text)) return { at: text.length, inserted: `${JSON.stringify(nested(keys, leaf), null, 2)}\n`, found: -1 };
+    if (isBlank(text))
+      return { at: text.length, inserted: `${JSON.stringify(nested(keys, leaf), null, 2)}\n`, found: -1 };
 
     const tree = treeOf(text, addition);
     const found = keys.filter((_, index) => findNodeAtLocation(tree, keys.slice(0, index + 1))).length;
     const holder = findNodeAtLocation(tree, keys.slice(0, found)) ?? tree;
     const [key, ...rest] = keys.slice(found);
     if (holder.type !== (key === undefined ? 'array' : 'object'))
-      throw new Error(`"${keys.slice(0, found).join('.')}" is not ${key === undefined ? 'a list' : 'an object'}`);
+      throw new Error(
+        `"${keys.slice(0, found).join('.')}" is not ${key === undefined ? 'a list' : 'an object'}`,
+      );
 
     const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     const json = JSON.stringify(key === undefined ? addition.value : nested(rest, leaf), null, step);
@@ -70,7 +82,9 @@ export const jsonEditor: Editor = {
     const margin = newlineOf(text) + step.repeat(found);
     const lines = `\n${entry}`.replaceAll('\n', margin + step);
     const last = holder.children?.at(-1);
-    return last ? { at: endOf(last), inserted: `,${lines}`, found } : { at: holder.offset + 1, inserted: lines + margin, found };
+    return last
+      ? { at: endOf(last), inserted: `,${lines}`, found }
+      : { at: holder.offset + 1, inserted: lines + margin, found };
   },
 
   remove(text, made) {

@@ -1,5 +1,16 @@
 /** All that Muster has added to files outside its home, so that it can take out just that. */
-import { accessSync, chmodSync, constants, existsSync, lstatSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import type { Home } from '@muster/config/home';
 import { messageOf, MusterError } from '@muster/protocol/errors';
@@ -30,14 +41,22 @@ const Contents = z.object({
 type Contents = z.infer<typeof Contents>;
 const FORMAT = defineFormat(Contents);
 
-const EDITORS: Record<Addition['format'], Editor> = { json: jsonEditor, jsonc: jsonEditor, toml: tomlEditor, page: pageEditor };
+const EDITORS: Record<Addition['format'], Editor> = {
+  json: jsonEditor,
+  jsonc: jsonEditor,
+  toml: tomlEditor,
+  page: pageEditor,
+};
 
 const pathIn = (home: Home): string => home.data('setup', 'ledger.json');
 const read = (home: Home): Contents => readJson(pathIn(home), FORMAT) ?? { entries: [], folders: [] };
 
 export const entriesOf = (home: Home): Entry[] => read(home).entries;
 
-function locked<T>(home: Home, work: (ledger: Contents, save: () => Promise<void>) => Promise<T>): Promise<T> {
+function locked<T>(
+  home: Home,
+  work: (ledger: Contents, save: () => Promise<void>) => Promise<T>,
+): Promise<T> {
   home.create();
   const busy = new MusterError('timeout', 'Another command is setting Muster up. Try again.');
   return withLock(home.lock('setup'), { timeoutMs: 10_000, busy }, () => {
@@ -71,7 +90,8 @@ async function replace(file: string, text: string): Promise<void> {
   chmodSync(target, mode);
 }
 
-const missingFolders = (folder: string): string[] => (existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))]);
+const missingFolders = (folder: string): string[] =>
+  existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))];
 
 /** Notes which folders are about to be made, up to and with this one. */
 export function willMake(home: Home, folder: string): Promise<void> {
@@ -106,7 +126,10 @@ export function add(home: Home, change: Change): Promise<'added' | 'present' | '
 
       const { at, ...made } = editor.add(text, change);
       const created = isUpdate ? older.created : before === undefined;
-      ledger.entries = [...ledger.entries.filter((entry) => entry !== older), { ...change, ...made, created }];
+      ledger.entries = [
+        ...ledger.entries.filter((entry) => entry !== older),
+        { ...change, ...made, created },
+      ];
       ledger.folders.push(...missingFolders(dirname(file)));
       // In this order, a crash leaves nothing that is not on record.
       await save();

@@ -10,7 +10,9 @@ export type McpClient = (typeof MCP_CLIENTS)[number];
 
 /** How another program starts Muster. The name on PATH outlasts an upgrade of Muster or of Node. */
 export function musterCommand(): [string, ...string[]] {
-  return which('muster', process.env.PATH) ? ['muster'] : [process.execPath, join(ownBuild().folder, 'muster.cjs')];
+  return which('muster', process.env.PATH)
+    ? ['muster']
+    : [process.execPath, join(ownBuild().folder, 'muster.cjs')];
 }
 
 export function serverEntry({ root }: Home): McpCommand {

@@ -16,7 +16,8 @@ export function openQuestions(): Ask {
     else process.stderr.write(`${question} `);
     const { value, done } = await lines.next();
     if (done || !process.stdin.isTTY) process.stderr.write('\n');
-    if (done) throw new MusterError('usage', 'Set-up stopped, and what was answered stays. --yes asks nothing.');
+    if (done)
+      throw new MusterError('usage', 'Set-up stopped, and what was answered stays. --yes asks nothing.');
     return value.trim();
   };
 }

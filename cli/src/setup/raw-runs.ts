@@ -53,7 +53,8 @@ export function rawRun(script: string, depth = 0): string | undefined {
     const nested = SHELL.test(program) && flag >= 0 && rawRun(args[flag + 1] ?? '', depth + 1);
     if (nested) return nested;
     const known = Object.hasOwn(HEADLESS, program) ? HEADLESS[program] : undefined;
-    if (known && args.some((arg) => known.words.test(arg)) && !args.some((arg) => HELP.test(arg))) return known.agent;
+    if (known && args.some((arg) => known.words.test(arg)) && !args.some((arg) => HELP.test(arg)))
+      return known.agent;
   }
   return undefined;
 }

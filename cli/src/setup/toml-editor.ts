@@ -15,7 +15,9 @@ function tableIn(text: string, { keys }: Addition): Table | undefined {
 
 const line = ([key, value]: [string, unknown]): string =>
   typeof value === 'object' && !Array.isArray(value)
-    ? `${key} = { ${Object.entries(value ?? {}).map(line).join(', ')} }`
+    ? `${key} = { ${Object.entries(value ?? {})
+        .map(line)
+        .join(', ')} }`
     : stringify({ [key]: value }).trim();
 
 /** Adds one table at the end. */
@@ -24,7 +26,9 @@ export const tomlEditor: Editor = {
     const table = tableIn(text, addition);
     if (!table) return 'absent';
     // Codex notes the tools that the user has allowed in the same table.
-    const same = Object.entries(addition.value as Table).every(([key, value]) => isDeepStrictEqual(structuredClone(table[key]), value));
+    const same = Object.entries(addition.value as Table).every(([key, value]) =>
+      isDeepStrictEqual(structuredClone(table[key]), value),
+    );
     return same ? 'present' : 'other';
   },
 

@@ -48,7 +48,9 @@ export function additions(home: Home, only?: Entry['part']): Promise<Removal[]> 
 
 export function extension(): Removal[] {
   const run = async (): Promise<boolean> => removeExtension(process.env);
-  return hasExtension(process.env) ? [{ part: 'gemini', place: extensionFolder(process.env), state: 'present', run }] : [];
+  return hasExtension(process.env)
+    ? [{ part: 'gemini', place: extensionFolder(process.env), state: 'present', run }]
+    : [];
 }
 
 export function autostart(): Removal[] {
@@ -77,7 +79,9 @@ export async function carryOut(home: Home, removals: Removal[]): Promise<number>
   if (!removals.some(({ state }) => state !== 'gone')) note('There is nothing to remove.');
   for (const removal of removals) {
     if (!removal.problem)
-      await removal.run().catch((error: unknown) => Object.assign(removal, { state: 'problem', problem: messageOf(error) }));
+      await removal
+        .run()
+        .catch((error: unknown) => Object.assign(removal, { state: 'problem', problem: messageOf(error) }));
     if (removal.state === 'present') note(`Removed ${describeRemoval(removal)}.`);
     else noteKept(removal);
   }

@@ -47,12 +47,21 @@ export async function walkThrough(home: Home, ask: Ask | undefined): Promise<num
   const installed = manifests.filter((manifest) => findProgram(manifest, process.env));
   const ids = installed.map(({ id }) => id);
   problems.forEach(({ message }) => note(message));
-  note(`Agents: ${installed.map(({ label }) => label).join(', ') || 'none is installed. `muster agents` says how to get one'}.`);
-  if (ids.length > 1) await choose(`Which should \`muster new\` start (${ids.join(', ')})?`, 'workspaces.agent', ['auto', ...ids]);
+  note(
+    `Agents: ${installed.map(({ label }) => label).join(', ') || 'none is installed. `muster agents` says how to get one'}.`,
+  );
+  if (ids.length > 1)
+    await choose(`Which should \`muster new\` start (${ids.join(', ')})?`, 'workspaces.agent', [
+      'auto',
+      ...ids,
+    ]);
 
   // BUDGETS
 
-  if (ids.length > 0) heading("Tools: agents that Muster launches get its MCP server by themselves, except Gemini CLI and Cursor.");
+  if (ids.length > 0)
+    heading(
+      'Tools: agents that Muster launches get its MCP server by themselves, except Gemini CLI and Cursor.',
+    );
   for (const client of MCP_CLIENTS.filter((each) => ids.includes(each))) {
     const { label, mcp } = installed[ids.indexOf(client)] ?? {};
     const question = `Give ${label} the tools${mcp === 'none' ? '' : ' outside Muster too'}?`;
@@ -64,7 +73,9 @@ export async function walkThrough(home: Home, ask: Ask | undefined): Promise<num
 
   if (ids.includes('claude')) {
     heading('Hook: a raw `codex exec` or `claude -p` runs with no sandbox and no budget.');
-    await offer('Point Claude Code to Muster when it tries one?', 'muster hook install', () => installHook(home));
+    await offer('Point Claude Code to Muster when it tries one?', 'muster hook install', () =>
+      installHook(home),
+    );
   }
   heading('`muster doctor` checks the machine, and `muster uninstall` takes back what was added.');
   return code;

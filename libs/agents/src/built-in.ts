@@ -105,7 +105,11 @@ const VERIFIED: ManifestInput[] = [
         summary: 'Edits freely, asks before commands',
         env: { OPENCODE_PERMISSION: '{"edit":"allow","bash":"ask"}' },
       },
-      plan: { summary: 'Reads and plans, asks before commands', args: ['--agent', 'plan'], env: { OPENCODE_PERMISSION: '{"bash":"ask"}' } },
+      plan: {
+        summary: 'Reads and plans, asks before commands',
+        args: ['--agent', 'plan'],
+        env: { OPENCODE_PERMISSION: '{"bash":"ask"}' },
+      },
       yolo: { summary: 'Never asks', args: ['--auto'] },
     },
     remember: ['XDG_DATA_HOME'],

@@ -47,7 +47,11 @@ function opencodeVariables({ command, args }: McpCommand, env: Variables): Recor
   }
 }
 
-export function injectMcp({ mcp: route }: Manifest, server: McpCommand | undefined, env: Variables): Injection {
+export function injectMcp(
+  { mcp: route }: Manifest,
+  server: McpCommand | undefined,
+  env: Variables,
+): Injection {
   if (!server || route === 'none') return { args: [], env: {} };
   if (route === 'codex') return { args: codexFlags(server, env), env: {} };
   if (route === 'opencode') return { args: [], env: opencodeVariables(server, env) };

@@ -42,5 +42,8 @@ export function modeUnder(
     allowed.length > 0
       ? `Choose ${[...new Set(allowed)].join(' or ')}.`
       : `${child.label} has no such mode, so choose another agent.`;
-  throw new MusterError('refused', `An agent may start none in a looser mode than its own, "${own}". ${next}`);
+  throw new MusterError(
+    'refused',
+    `An agent may start none in a looser mode than its own, "${own}". ${next}`,
+  );
 }

@@ -78,7 +78,10 @@ export const SETTINGS = {
     'auto',
     'The agent that `muster new` starts. auto takes the first that is installed',
   ),
-  'workspaces.agent-depth': integer(0, 10)(2, 'How deep agents may start workspaces from within such workspaces'),
+  'workspaces.agent-depth': integer(0, 10)(
+    2,
+    'How deep agents may start workspaces from within such workspaces',
+  ),
   'workspaces.agent-limit': integer(0, 1000)(8, 'How many open workspaces agents may have started'),
 };
 

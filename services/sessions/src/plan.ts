@@ -21,7 +21,10 @@ export interface Plan extends LaunchPlan {
   program: Program;
   label: string;
   /** What a resume will need. */
-  talk: Pick<SessionRecord, 'mode' | 'remembered' | 'transcripts' | 'conversation' | 'launchedIn' | 'prompted'>;
+  talk: Pick<
+    SessionRecord,
+    'mode' | 'remembered' | 'transcripts' | 'conversation' | 'launchedIn' | 'prompted'
+  >;
 }
 
 type AgentProgram = Extract<Program, { kind: 'agent' }>;

@@ -53,7 +53,12 @@ async function start(
   return script ? runSetup(scope, record, script, request, agent) : agent();
 }
 
-async function make(scope: Scope, missions: Missions, request: Request, origin: Origin): Promise<Output<'workspaces.create'>> {
+async function make(
+  scope: Scope,
+  missions: Missions,
+  request: Request,
+  origin: Origin,
+): Promise<Output<'workspaces.create'>> {
   const { bus, registry } = scope;
   const { workspaces, projects } = registry;
   const { description, env } = request;
@@ -122,7 +127,11 @@ async function make(scope: Scope, missions: Missions, request: Request, origin: 
   }
 }
 
-export function create(scope: Scope, missions: Missions, request: Request): Promise<Output<'workspaces.create'>> {
+export function create(
+  scope: Scope,
+  missions: Missions,
+  request: Request,
+): Promise<Output<'workspaces.create'>> {
   if (request.mission && !request.start)
     throw new MusterError('usage', 'A mission needs an agent. Start one, or do without the mission.');
   return withOrigin(scope, request, (origin) => make(scope, missions, request, origin));

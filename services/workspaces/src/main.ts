@@ -57,10 +57,10 @@ runService(
         'workspaces.update': (request) => update(registry, request),
         'workspaces.archive': ({ workspace, archived }) => archive(scope, registry.find(workspace), archived),
         'workspaces.remove': async ({ workspace }) => {
-const removed = await remove(scope, registry.find(workspace));
-await missions.remove(removed.id);
-return removed;
-},
+          const removed = await remove(scope, registry.find(workspace));
+          await missions.remove(removed.id);
+          return removed;
+        },
         'workspaces.note': (request) => addNote(registry, request),
         'workspaces.unnote': (request) => deleteNote(registry, request),
         'workspaces.handover': (request) => handover(scope, request),

@@ -6,7 +6,11 @@ import type { Rig } from '../../rig/rig.ts';
 import { inTurns, median, type Row } from '../bench.ts';
 import { timeNode } from './ls.ts';
 
-const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
+const params = {
+  protocolVersion: '2025-11-25',
+  capabilities: {},
+  clientInfo: { name: 'bench', version: '1' },
+};
 
 async function initialize(rig: Rig) {
   const start = performance.now();

@@ -45,7 +45,8 @@ export const anthropic: Dialect = {
   },
 
   tool(step) {
-    if ('mcp' in step && step.load) return { name: 'ToolSearch', input: { query: `select:mcp__muster__${step.mcp}` } };
+    if ('mcp' in step && step.load)
+      return { name: 'ToolSearch', input: { query: `select:mcp__muster__${step.mcp}` } };
     if ('mcp' in step) return { name: `mcp__muster__${step.mcp}`, input: step.input ?? {} };
     if ('run' in step) return { name: 'Bash', input: { command: step.run, description: 'Run the command' } };
     if ('edit' in step) return { name: 'Write', input: { file_path: step.edit, content: step.content } };

@@ -5,7 +5,15 @@ import { type Dialect, questionOf, textOf, TITLE } from './script.ts';
 const Body = z.object({
   model: z.string(),
   stream: z.literal(true),
-  tools: z.array(z.object({ type: z.string(), name: z.string().optional(), tools: z.array(z.object({ name: z.string() })).optional() })).default([]),
+  tools: z
+    .array(
+      z.object({
+        type: z.string(),
+        name: z.string().optional(),
+        tools: z.array(z.object({ name: z.string() })).optional(),
+      }),
+    )
+    .default([]),
   text: z.object({ format: z.object({ schema: z.unknown() }).optional() }).nullish(),
   input: z
     .array(

@@ -5,8 +5,11 @@ import { MCP_CLIENTS, type McpClient } from '../../setup/program.ts';
 
 export default defineCommand({
   summary: "Give an agent Muster's tools when it runs outside Muster too",
-  description: "It adds one entry to the agent's own configuration. For Gemini CLI it installs the extension.",
+  description:
+    "It adds one entry to the agent's own configuration. For Gemini CLI it installs the extension.",
   examples: { 'muster mcp install claude': 'For Claude Code, in any terminal or editor' },
-  args: { agent: Args.string({ description: MCP_CLIENTS.join(', '), options: [...MCP_CLIENTS], required: true }) },
+  args: {
+    agent: Args.string({ description: MCP_CLIENTS.join(', '), options: [...MCP_CLIENTS], required: true }),
+  },
   run: ({ args }, { home }) => installServer(home, args.agent as McpClient),
 });

@@ -17,7 +17,8 @@ export default defineCommand({
   async run({ args, flags }, { connect }) {
     const deadline = Date.now() + flags.timeout;
     const { reply } = await ask(await connect(), { ...args, sender: sender() }, { deadline });
-    if (!reply) throw new MusterError('timeout', 'No reply yet. Run the same command again to go on waiting.');
+    if (!reply)
+      throw new MusterError('timeout', 'No reply yet. Run the same command again to go on waiting.');
     return flags.json ? printJson(reply) : print(printableLines(reply.text));
   },
 });

@@ -10,7 +10,10 @@ export default defineCommand({
   description: 'Its parent and you can both answer, and the first answer stands.',
   examples: { 'muster mission reply rate-limits "Keep v1"': 'Answer its one open question' },
   args: { mission, text: Args.string({ description: 'The answer', required: true }) },
-  flags: { question: Flags.integer({ summary: 'Which one, if several are open', helpValue: 'NUMBER' }), json },
+  flags: {
+    question: Flags.integer({ summary: 'Which one, if several are open', helpValue: 'NUMBER' }),
+    json,
+  },
   async run({ args, flags }, { connect }) {
     const request = { ...args, question: flags.question, sender: sender() };
     const reply = await (await connect()).call('workspaces.reply', request);

@@ -18,7 +18,8 @@ export default defineCommand({
     const found = await insist(await connect(), 'workspaces.mission', { ...args, sender: sender() });
     if (flags.json) return printJson(found);
     const lines = found.messages.map(
-      ({ number, from, kind, answers, text }) => `${number}. ${from} ${VERBS[kind]}${answers ? ` ${answers}` : ''}: ${text}`,
+      ({ number, from, kind, answers, text }) =>
+        `${number}. ${from} ${VERBS[kind]}${answers ? ` ${answers}` : ''}: ${text}`,
     );
     print([`${found.name} is ${found.state}.`, ...lines].map((line) => indented(printableLines(line))));
   },

@@ -13,7 +13,11 @@ export const missionTools = {
     description: 'On a mission, ask whoever started you, and wait for the reply.',
     input: { text, wait_seconds: waitSeconds },
     async run({ wait_seconds: seconds, ...rest }, call) {
-      const { reply } = await ask(await call.connect(), { ...rest, sender: call.sender }, patience(seconds, call));
+      const { reply } = await ask(
+        await call.connect(),
+        { ...rest, sender: call.sender },
+        patience(seconds, call),
+      );
       if (!reply) return 'No reply yet. Call again with the same text, which waits on the same question.';
       return untrusted(`the ${reply.from}'s reply`, reply.text);
     },
@@ -35,8 +39,11 @@ export const missionTools = {
     async run({ wait_seconds: seconds, ...rest }, call) {
       const request = { ...rest, sender: call.sender };
       const { news, active } = await awaitNews(await call.connect(), request, patience(seconds, call));
-      if (news.length > 0) return untrusted('from the agents that you started', news.flatMap(newsOf).join('\n'));
-      return active.length > 0 ? `${stillActive(active)} Call again to go on waiting.` : 'No mission of yours is active.';
+      if (news.length > 0)
+        return untrusted('from the agents that you started', news.flatMap(newsOf).join('\n'));
+      return active.length > 0
+        ? `${stillActive(active)} Call again to go on waiting.`
+        : 'No mission of yours is active.';
     },
   }),
 
@@ -52,7 +59,8 @@ export const missionTools = {
   mission_tell: defineTool({
     description: 'Give your child more to do, as a prompt that waits until it is free.',
     input: { mission, text },
-    run: async (said, { connect, sender }) => describePrompt(await tell(await connect(), { ...said, sender })),
+    run: async (said, { connect, sender }) =>
+      describePrompt(await tell(await connect(), { ...said, sender })),
   }),
 
   mission_list: defineTool({

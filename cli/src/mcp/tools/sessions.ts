@@ -104,7 +104,8 @@ export const sessionTools = {
 };
 
 export const sendPrompt = defineTool({
-  description: "Give another session's agent a prompt. It waits until that agent is free, and answers no dialog.",
+  description:
+    "Give another session's agent a prompt. It waits until that agent is free, and answers no dialog.",
   input: { session, text: z.string().regex(/\S/, 'must not be empty') },
   async run({ session: named, text }, { connect, sender, settings }) {
     if (!settings()['mcp.send-prompt'])

@@ -11,7 +11,9 @@ export const skillTools = {
     async run({ name, query }) {
       if (name) return findSkill(name).text;
       const found = query ? searchSkills(allSkills(), query) : [];
-      return (found.length > 0 ? found : allSkills()).map((skill) => `${skill.name}: ${skill.description}`).join('\n');
+      return (found.length > 0 ? found : allSkills())
+        .map((skill) => `${skill.name}: ${skill.description}`)
+        .join('\n');
     },
   }),
 };

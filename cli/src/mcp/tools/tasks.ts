@@ -29,7 +29,9 @@ function describe(detail: TaskDetail): string {
   const { id, agent, state, started, ended, tokens, progress, work } = detail;
   const { last: lastStep, ...counts } = progress;
   const { model, error, answer, files, sensitiveFiles, blockedHosts } = detail;
-  const theirs = isActive(detail) ? { model, lastStep } : { model, error, files, sensitiveFiles, blockedHosts };
+  const theirs = isActive(detail)
+    ? { model, lastStep }
+    : { model, error, files, sensitiveFiles, blockedHosts };
   return paragraphs(
     toJson({ id, agent, state, started, ended, tokens, progress: counts, work }),
     untrusted(`from ${agent}'s task`, paragraphs(toJson(theirs), answer)),
@@ -59,7 +61,9 @@ export const taskTools = {
       'Have another agent do a job in its own sandboxed worktree, which starts from your files as they are now. Gives the result, or the id to wait on.',
     input: {
       target: z.string().describe('An agent or alias from list_targets, or "other" for any agent but you'),
-      prompt: z.string().describe('The whole brief: the goal, the files, the limits, and how to check the work'),
+      prompt: z
+        .string()
+        .describe('The whole brief: the goal, the files, the limits, and how to check the work'),
       model: z.string().optional(),
       cwd: z.string().default('.').describe('A folder of the repository'),
       network: z.boolean().default(false).describe('Let it reach package registries'),
@@ -68,7 +72,13 @@ export const taskTools = {
     },
     async run({ cwd, read_only: readOnly, wait_seconds: seconds, ...rest }, call) {
       const until = patience(seconds, call);
-      const request = { ...rest, readOnly, cwd: resolve(cwd), env: callerEnv(), session: call.sender.session };
+      const request = {
+        ...rest,
+        readOnly,
+        cwd: resolve(cwd),
+        env: callerEnv(),
+        session: call.sender.session,
+      };
       const { id } = await (await call.connect()).call('tasks.run', request, { timeoutMs: 120_000 });
       return awaited(id, until, call);
     },
@@ -89,7 +99,9 @@ export const taskTools = {
       const end = offset + PATCH_PAGE;
       return paragraphs(
         untrusted("a task's patch", patch.slice(offset, end)),
-        end < patch.length ? `There is more from offset ${end}.` : truncated && 'The rest is too long to give.',
+        end < patch.length
+          ? `There is more from offset ${end}.`
+          : truncated && 'The rest is too long to give.',
       );
     },
   }),
@@ -115,7 +127,8 @@ export const taskTools = {
   }),
 
   usage: defineTool({
-    description: 'What agents have used by day and project, the budgets with their reset times, and the queue.',
+    description:
+      'What agents have used by day and project, the budgets with their reset times, and the queue.',
     input: { days: z.int().min(1).max(31).default(1) },
     readOnly: true,
     run: async ({ days }, { connect }) =>

@@ -11,7 +11,9 @@ export const workspaceTools = {
     description:
       'Start a separate piece of work with its own branch, worktree and interactive agent. It starts from the base branch, without your uncommitted work, and is not sandboxed.',
     input: {
-      description: z.string().describe('A title on the first line, then all that the new agent needs to know'),
+      description: z
+        .string()
+        .describe('A title on the first line, then all that the new agent needs to know'),
       agent: z.string().optional(),
       mode: z.string().optional().describe('plan, ask, edit, auto or yolo, and no looser than your own'),
       branch: z.string().optional(),
@@ -34,7 +36,9 @@ export const workspaceTools = {
     description: 'Keep a finding or a decision with a workspace, for the user and for later agents.',
     input: { text: z.string(), tags: z.array(z.string()).default([]), workspace },
     async run({ workspace: named, ...rest }, { connect }) {
-      const { number } = await (await connect()).call('workspaces.note', { ...rest, workspace: reference(named) });
+      const { number } = await (
+        await connect()
+      ).call('workspaces.note', { ...rest, workspace: reference(named) });
       return `Added note ${number}.`;
     },
   }),
@@ -45,7 +49,9 @@ export const workspaceTools = {
     readOnly: true,
     async run({ workspace: named }, { connect }) {
       const { name, purpose, summary, next, blocker, notes } = await findWorkspace(await connect(), named);
-      const lines = [{ name, purpose, summary, next, blocker }, ...notes.toReversed()].map((each) => toJson(each));
+      const lines = [{ name, purpose, summary, next, blocker }, ...notes.toReversed()].map((each) =>
+        toJson(each),
+      );
       return untrusted('what people and agents have noted', lines.join('\n'));
     },
   }),

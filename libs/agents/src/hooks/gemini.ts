@@ -39,11 +39,19 @@ function change(env: Variables, action: (folder: string) => void): string {
 }
 
 /** It gets its own copies of the scripts, since builds come and go. Gives its folder. */
-export function installExtension(hooksDir: string, { command, args, ...rest }: McpCommand, env: Variables): string {
+export function installExtension(
+  hooksDir: string,
+  { command, args, ...rest }: McpCommand,
+  env: Variables,
+): string {
   return change(env, (folder) => {
     for (const script of [SCRIPT, SERVER_SCRIPT]) cpSync(join(hooksDir, script), join(folder, script));
     cpSync(join(hooksDir, 'gemini'), folder, { recursive: true });
-    const muster = { ...rest, command: '/bin/sh', args: [`\${extensionPath}/${SERVER_SCRIPT}`, command, ...args] };
+    const muster = {
+      ...rest,
+      command: '/bin/sh',
+      args: [`\${extensionPath}/${SERVER_SCRIPT}`, command, ...args],
+    };
     const manifest = { ...JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8')), mcpServers: { muster } };
     writeFileSync(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
   });

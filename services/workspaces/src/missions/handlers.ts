@@ -18,14 +18,17 @@ export function missionHandlers({ bus, registry }: Scope, missions: Missions): H
   const listening = new Set<{ watches(box: Mailbox): boolean }>();
 
   const roleOf = (sender: Sender): 'parent' | 'user' => (isAgent(registry, sender) ? 'parent' : 'user');
-  const leads = (sender: Sender, box: Mailbox): boolean => roleOf(sender) === 'user' || box.parent === sender.session;
-  const worksOn = ({ session = '' }: Sender, box: Mailbox): boolean => registry.workspaceOf(session)?.id === box.id;
+  const leads = (sender: Sender, box: Mailbox): boolean =>
+    roleOf(sender) === 'user' || box.parent === sender.session;
+  const worksOn = ({ session = '' }: Sender, box: Mailbox): boolean =>
+    registry.workspaceOf(session)?.id === box.id;
   const latest = (box: Mailbox): Mailbox => missions.boxes.get(box.id) ?? box;
 
   function named(reference: string, allowed: (box: Mailbox) => boolean): Mailbox {
     const { id, name } = registry.find(reference);
     const box = missions.boxes.get(id);
-    if (!box) throw new MusterError('not-found', `${name} has no mission. \`muster mission list\` lists them.`);
+    if (!box)
+      throw new MusterError('not-found', `${name} has no mission. \`muster mission list\` lists them.`);
     if (allowed(box)) return box;
     throw new MusterError('refused', `You did not start ${name}. Only its parent and the user can do that.`);
   }
@@ -59,7 +62,8 @@ export function missionHandlers({ bus, registry }: Scope, missions: Missions): H
     async 'workspaces.ask'({ sender, text, waitMs }) {
       await registry.caughtUp();
       const box = own(sender);
-      if (resultOf(box)) throw new MusterError('refused', 'The mission is complete, so nobody will reply. Stop asking.');
+      if (resultOf(box))
+        throw new MusterError('refused', 'The mission is complete, so nobody will reply. Stop asking.');
       const earlier = repeated(box, text);
       if (!earlier) {
         assertRoom(box);
@@ -113,7 +117,10 @@ export function missionHandlers({ bus, registry }: Scope, missions: Missions): H
       const isNews = ({ id, state, open }: Mission): boolean =>
         open.length > 0 || (state !== 'active' && (Boolean(only) || missions.boxes.get(id)?.heard !== state));
       const look = (): { news: Mission[]; active: Mission[] } => {
-        const all = missions.all().filter(watches).map((box) => missions.describe(box));
+        const all = missions
+          .all()
+          .filter(watches)
+          .map((box) => missions.describe(box));
         return { news: all.filter(isNews), active: all.filter(({ state }) => state === 'active') };
       };
 

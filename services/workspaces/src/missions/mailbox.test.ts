@@ -3,7 +3,10 @@ import { openQuestions, questionToAnswer, repeated } from './mailbox.ts';
 
 const ask = (text) => ({ kind: 'ask', text });
 const reply = (answers) => ({ kind: 'reply', text: 'Yes', answers });
-const box = (drafts, fetched = []) => ({ messages: drafts.map((draft, at) => ({ number: at + 1, ...draft })), fetched });
+const box = (drafts, fetched = []) => ({
+  messages: drafts.map((draft, at) => ({ number: at + 1, ...draft })),
+  fetched,
+});
 
 test('the same words are the same question until its reply is had and the talk has moved on', () => {
   const later = [ask('Push?'), reply(1), ask('Tag?')];

@@ -46,7 +46,8 @@ export function openQuestions(box: Mailbox): Letter[] {
  */
 export function repeated(box: Mailbox, text: string): Letter | undefined {
   const question = questionsOf(box).findLast((each) => each.text === text);
-  const isOver = question && box.fetched.includes(question.number) && replyTo(box, question) !== box.messages.at(-1);
+  const isOver =
+    question && box.fetched.includes(question.number) && replyTo(box, question) !== box.messages.at(-1);
   return isOver ? undefined : question;
 }
 
@@ -63,5 +64,8 @@ export function questionToAnswer(box: Mailbox, number: number | undefined): Lett
 
 export function assertRoom({ messages }: Mailbox): void {
   if (messages.length >= MAX_MESSAGES)
-    throw new MusterError('refused', `A mission holds ${MAX_MESSAGES} messages. Complete it, and start another.`);
+    throw new MusterError(
+      'refused',
+      `A mission holds ${MAX_MESSAGES} messages. Complete it, and start another.`,
+    );
 }

@@ -63,7 +63,13 @@ export class Missions {
     const heard = draft.kind === 'tell' ? 'active' : box.heard;
     await this.boxes.save({ ...box, heard, messages: [...box.messages, letter] });
     const { number, kind, from } = letter;
-    this.scope.emit('mission.message', { mission: box.id, name: this.describe(box).name, number, kind, from });
+    this.scope.emit('mission.message', {
+      mission: box.id,
+      name: this.describe(box).name,
+      number,
+      kind,
+      from,
+    });
     this.#changed();
     return letter;
   }
