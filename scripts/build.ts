@@ -72,6 +72,17 @@ function copyNodePty(): void {
     chmodSync(helper, 0o755);
 }
 
+/** What sandbox-runtime runs inside a sandbox, and would otherwise look for in its own package. */
+function copySandboxHelpers(): void {
+  const filter = (path: string): boolean => !path.endsWith('.ts');
+  for (const part of ['seccomp', 'java-proxy-agent']) {
+    const from = join('node_modules/@anthropic-ai/sandbox-runtime/vendor', part);
+    cpSync(from, join(DRAFT, 'sandbox', part), { recursive: true, filter });
+  }
+  for (const helper of filesIn(DRAFT).filter((path) => path.endsWith('apply-seccomp')))
+    chmodSync(helper, 0o755);
+}
+
 function filesIn(folder: string): string[] {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
     entry.isFile(),
@@ -98,6 +109,7 @@ const metafiles = await Promise.all(
 );
 for (const folder of COPIED.filter(existsSync)) cpSync(folder, join(DRAFT, folder), { recursive: true });
 copyNodePty();
+copySandboxHelpers();
 writeFileSync(join(DRAFT, 'THIRD-PARTY-NOTICES.txt'), licenceNotices([...metafiles, await page]));
 stamp();
 rmSync('dist', { recursive: true, force: true });

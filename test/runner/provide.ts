@@ -21,6 +21,7 @@ const TOOLS = {
   vim: 'vim',
   zsh: 'zsh',
   ...(process.platform === 'linux' && {
+    bwrap: 'bubblewrap',
     chromium: 'chromium',
     'dbus-daemon': 'dbus-daemon',
     'dbus-send': 'dbus-bin',
@@ -28,7 +29,9 @@ const TOOLS = {
     'gnome-keyring-daemon': 'gnome-keyring',
     ip: 'iproute2',
     'secret-tool': 'libsecret-tools',
+    rg: 'ripgrep',
     setpriv: 'util-linux',
+    socat: 'socat',
     'systemd-analyze': 'systemd',
     unshare: 'util-linux',
     Xvfb: 'xvfb',

@@ -5,6 +5,7 @@ import { type Check, failed, type Outcome } from './check.ts';
 import { githubChecks } from './github.ts';
 import { machineChecks } from './machine.ts';
 import { notifyChecks } from './notify.ts';
+import { sandboxChecks } from './sandbox.ts';
 import { serviceChecks } from './services.ts';
 
 export interface Finding extends Outcome {
@@ -15,6 +16,7 @@ const CHECKS: Record<string, Check> = {
   ...machineChecks,
   ...serviceChecks,
   ...agentChecks,
+  ...sandboxChecks,
   ...notifyChecks,
   ...githubChecks,
 };

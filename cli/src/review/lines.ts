@@ -29,7 +29,7 @@ export function badgeLabel({ pass, state }: Badge): string {
 
 const indent = (line: string): string => line && `  ${line}`;
 
-const section = (title: string, lines: string[]): string[] =>
+export const section = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : ['', style.bold(title), ...lines.map(indent)];
 
 const more = (left: number): string[] => (left > 0 ? [style.dim(`and ${left} more`)] : []);

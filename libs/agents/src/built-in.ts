@@ -3,6 +3,7 @@ import { claudeRules } from './rules/claude.ts';
 import { codexRules } from './rules/codex.ts';
 import { DRIVING } from './rules/driving.ts';
 import { geminiRules } from './rules/gemini.ts';
+import { HEADLESS } from './rules/headless.ts';
 import { opencodeRules } from './rules/opencode.ts';
 
 /** Each of these runs in the tests, against a mock of its model. */
@@ -31,6 +32,7 @@ const VERIFIED: ManifestInput[] = [
     install: 'npm install -g @anthropic-ai/claude-code',
     status: claudeRules,
     driving: DRIVING.claude,
+    headless: HEADLESS.claude,
   },
   {
     id: 'codex',
@@ -61,6 +63,7 @@ const VERIFIED: ManifestInput[] = [
     install: 'npm install -g @openai/codex',
     status: codexRules,
     driving: DRIVING.codex,
+    headless: HEADLESS.codex,
   },
   {
     id: 'gemini',
@@ -85,6 +88,7 @@ const VERIFIED: ManifestInput[] = [
     install: 'npm install -g @google/gemini-cli',
     status: geminiRules,
     driving: DRIVING.gemini,
+    headless: HEADLESS.gemini,
   },
   {
     id: 'opencode',
@@ -118,6 +122,7 @@ const VERIFIED: ManifestInput[] = [
     install: 'npm install -g opencode-ai',
     status: opencodeRules,
     driving: DRIVING.opencode,
+    headless: HEADLESS.opencode,
   },
 ];
 
@@ -129,6 +134,7 @@ const UNVERIFIED: Omit<ManifestInput, 'status'>[] = [
     command: ['cursor-agent', 'agent'],
     prompt: ['{prompt}'],
     resume: ['--resume', '{id}'],
+    headless: HEADLESS.cursor,
   },
   { id: 'amp', label: 'Amp', command: 'amp', prompt: 'stdin', resume: ['threads', 'continue', '{id}'] },
   {

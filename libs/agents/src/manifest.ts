@@ -2,6 +2,7 @@
 import { Argument, Environment } from '@muster/protocol/define';
 import { z } from 'zod';
 import { DrivingRules } from './driving-rules.ts';
+import { HeadlessRules } from './headless/rules.ts';
 import { StatusRules } from './status-rules.ts';
 
 export const AgentId = z
@@ -86,6 +87,8 @@ export const Manifest = z.strictObject({
   install: Word.optional(),
   status: StatusRules,
   driving: DrivingRules.prefault({}),
+  /** Without it, the agent takes no tasks. */
+  headless: HeadlessRules.optional(),
 });
 export type Manifest = z.output<typeof Manifest>;
 export type ManifestInput = z.input<typeof Manifest>;

@@ -117,3 +117,24 @@ export const hours = kind<string>('two times of day such as 22:00-08:00, or empt
   const valid = new Set(times.filter((time) => /^([01]\d|2[0-3]):[0-5]\d$/.test(time)));
   return text && (times.length === 2 && valid.size === 2 ? times.join('-') : undefined);
 });
+
+/** A budget. 0 would refuse every task, which is seldom what is meant by it. */
+export const limit = (most: number): Kind<number | 'none'> =>
+  kind<number | 'none'>(`none, or a whole number from 1 to ${most}`, (text) => {
+    const [, digits, unit = ''] = /^(\d+(?:\.\d+)?)([km]?)%?$/.exec(text.toLowerCase()) ?? [];
+    const amount = Math.round(Number(digits) * 10 * 1000 ** ['', 'k', 'm'].indexOf(unit)) / 10;
+    if (text.toLowerCase() === 'none') return 'none';
+    return Number.isInteger(amount) && amount >= 1 && amount <= most ? amount : undefined;
+  });
+
+/** The items of a list with commas between them, as they were written. */
+export const itemsIn = (text: string): string[] => text.split(/\s*,\s*/).filter(Boolean);
+
+export const listOf = (what: string, item: RegExp): Kind<string> =>
+  kind(`${what} with commas between them, or empty`, (text) =>
+    itemsIn(text).every((each) => item.test(each)) ? itemsIn(text).join(',') : undefined,
+  );
+
+export const target = kind<string>('an agent or "other", then a space and a model if you like', (text) =>
+  /^([a-z][a-z0-9-]*( \S+)?)?$/i.test(text) ? text : undefined,
+);

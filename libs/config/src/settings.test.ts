@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { Home } from './home.ts';
-import { SETTINGS } from './setting-table.ts';
+import { FAMILIES, SETTINGS } from './setting-table.ts';
 import { toMilliseconds } from './setting-types.ts';
 import { changeSetting, DEFAULTS, readChanges, readSettings, settingNamed } from './settings.ts';
 
@@ -50,13 +50,27 @@ test('a settings file that is a link stays one', async () => {
   expect(readChanges(home)).toEqual({ 'attach.prefix': 'ctrl-a' });
 });
 
+test('budgets and aliases take names of the user', async () => {
+  await changeSetting(home, settingNamed('Budgets.Projects.My.App.codex.tokens'), '1.1M');
+  await changeSetting(home, settingNamed('budgets.codex.runs'), 'None');
+  await changeSetting(home, settingNamed('aliases.deep'), 'codex Big-1');
+  expect(readChanges(home)).toEqual({
+    'budgets.projects.my.app.codex.tokens': 1_100_000,
+    'budgets.codex.runs': 'none',
+    'aliases.deep': 'codex Big-1',
+  });
+  for (const text of ['0', '-1', '1.5', 'lots', '101'])
+    await expect(changeSetting(home, 'budgets.codex.weekly', text)).rejects.toThrow('must be none, or');
+  expect(() => settingNamed('budgets.codex.run')).toThrow('There is no setting');
+});
+
 test('a name without its first part gets a "did you mean"', () => {
   expect(() => settingNamed('prefix')).toThrow('Did you mean "attach.prefix"?');
 });
 
 test('each default, and whatever else a setting accepts, reads back as itself', () => {
   const texts = fc.oneof(fc.string(), fc.stringMatching(/^(\d{1,3}(ms|s|m)?|C-[a-z]|\/\w+|ON|off)$/));
-  for (const setting of Object.values(SETTINGS)) {
+  for (const setting of Object.values({ ...SETTINGS, ...FAMILIES })) {
     expect(setting.read(String(setting.default))).toBe(setting.default);
     const stable = fc.property(texts, (text) => {
       const value = setting.read(text);

@@ -5,26 +5,47 @@ import { type Format, parseJson, readText, writeJson } from '@muster/store/json'
 import { ifPresent } from '@muster/system/files';
 import { withLock } from '@muster/system/lock';
 import type { Home } from './home.ts';
-import { type SettingName, SETTINGS, type Settings } from './setting-table.ts';
+import { FAMILIES, type FixedName, type SettingName, SETTINGS, type Settings } from './setting-table.ts';
+import type { Setting } from './setting-types.ts';
 
-export const SETTING_NAMES = Object.keys(SETTINGS).sort() as SettingName[];
+type Value = NonNullable<Settings[SettingName]>;
+
+export const SETTING_NAMES = Object.keys(SETTINGS).sort() as FixedName[];
 
 export const DEFAULTS = Object.fromEntries(
   SETTING_NAMES.map((name) => [name, SETTINGS[name].default]),
 ) as Settings;
 
+const MEMBERS = Object.entries(FAMILIES).map(([family, setting]) => {
+  const source = family
+    .replaceAll('.', '\\.')
+    .replace(/AGENT(?=..(five|week))/, '(?!all\\.)$&')
+    .replace(/AGENT|NAME/, '[a-z][a-z0-9-]*')
+    .replace('PROJECT', '[^/]+');
+  return { pattern: new RegExp(`^${source}$`), setting };
+});
+
+function find(name: string): Setting<Value> | undefined {
+  if (Object.hasOwn(SETTINGS, name)) return SETTINGS[name as FixedName];
+  return MEMBERS.find(({ pattern }) => pattern.test(name))?.setting;
+}
+
+/** A setting's type, default and help, be it one of a family or not. */
+export function describeSetting(name: SettingName): Setting<Value> {
+  return find(settingNamed(name)) as Setting<Value>;
+}
+
 export function settingNamed(typed: string): SettingName {
-  const name = SETTING_NAMES.find((known) => known === typed.toLowerCase());
-  if (name) return name;
+  if (find(typed.toLowerCase())) return typed.toLowerCase() as SettingName;
   const byLastPart = SETTING_NAMES.find((known) => known.endsWith(`.${typed.toLowerCase()}`));
   const hint = didYouMean(byLastPart ?? typed, SETTING_NAMES) || ' `muster config list` shows them all.';
   throw new MusterError('usage', `There is no setting "${typed}".${hint}`);
 }
 
-function valueOf(name: SettingName, text: string): Settings[SettingName] {
-  const value = SETTINGS[name].read(text.trim());
-  if (value === undefined)
-    throw new MusterError('usage', `${name} must be ${SETTINGS[name].type}, not "${text}".`);
+function valueOf(name: SettingName, text: string): Value {
+  const { read, type } = describeSetting(name);
+  const value = read(text.trim());
+  if (value === undefined) throw new MusterError('usage', `${name} must be ${type}, not "${text}".`);
   return value;
 }
 
@@ -40,7 +61,7 @@ const CHANGES: Format<Partial<Settings>> = {
   parse: (fields) =>
     Object.fromEntries(
       flatten(fields).map(([key, value]) => [settingNamed(key), valueOf(settingNamed(key), String(value))]),
-    ),
+    ) as Partial<Settings>,
 };
 
 /** What the user has changed, which is all that is stored. */
@@ -72,19 +93,16 @@ export function watchSettings(home: Home, changed: () => void): () => void {
 }
 
 /** Sets a value from text, or goes back to the default when there is none. */
-export async function changeSetting(
-  home: Home,
-  name: SettingName,
-  text?: string,
-): Promise<Settings[SettingName]> {
-  const value = text === undefined ? DEFAULTS[name] : valueOf(name, text);
+export async function changeSetting(home: Home, name: SettingName, text?: string): Promise<Value> {
+  const { default: initial } = describeSetting(name);
+  const value = text === undefined ? initial : valueOf(name, text);
   const busy = new MusterError('timeout', 'Another command is changing the settings. Try again.');
   home.create();
   await withLock(home.lock('settings'), { timeoutMs: 10_000, busy }, () => {
     const { [name]: _old, ...others } = readChanges(home);
     // People link this file into their dotfiles, and the link must survive.
     const file = ifPresent(() => realpathSync(home.settings)) ?? home.settings;
-    return writeJson(file, CHANGES, value === DEFAULTS[name] ? others : { ...others, [name]: value });
+    return writeJson(file, CHANGES, value === initial ? others : { ...others, [name]: value });
   });
   return value;
 }

@@ -8,6 +8,7 @@ export const SERVICES = [
   'workspaces',
   'github',
   'telegram',
+  'tasks',
   'web',
 ] as const;
 

@@ -3,7 +3,15 @@ import { Argument, Environment, Id, type Message, type Operation, Time } from '.
 import { DiffSize, FileDiff, Folder } from './git.ts';
 import { Tokens, UsageWindow } from './usage.ts';
 
-export const TaskState = z.enum(['queued', 'running', 'done', 'failed', 'timeout', 'cancelled']);
+export const TaskState = z.enum([
+  'queued',
+  'running',
+  'done',
+  'failed',
+  'timeout',
+  'cancelled',
+  'over-budget',
+]);
 export type TaskState = z.infer<typeof TaskState>;
 
 /** One line of a task's log. But for a `note`, which is Muster's, the text is the agent's and not to be trusted. */
@@ -189,6 +197,8 @@ export const taskOperations = {
       network: z.boolean().default(false),
       /** It can read its worktree and not change it. */
       readOnly: z.boolean().default(false),
+      /** Its worktree is empty, so that it sees nothing of the repository but what the prompt says. */
+      promptOnly: z.boolean().default(false),
       /** In place of `tasks.timeout`. */
       timeoutMs: z.int().min(1000).max(86_400_000).optional(),
       /** Who asks. Both default to what `env` shows. */

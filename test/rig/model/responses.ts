@@ -45,6 +45,7 @@ export const responses: Dialect = {
   tool(step) {
     if ('mcp' in step) return { namespace: 'mcp__muster', name: step.mcp, input: step.input ?? {} };
     if ('run' in step) {
+      if (step.unasked) return { name: 'exec_command', input: { cmd: step.run } };
       const input = {
         cmd: step.run,
         sandbox_permissions: 'require_escalated',

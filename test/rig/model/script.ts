@@ -3,8 +3,8 @@
 export type Step =
   /** Ends the turn with this text. */
   | { say: string }
-  /** Runs a shell command, in the way that makes the agent ask first. */
-  | { run: string }
+  /** Runs a shell command, in the way that makes the agent ask first. Codex in a task needs `unasked`. */
+  | { run: string; unasked?: boolean }
   /** Creates a file, given by its absolute path. */
   | { edit: string; content: string }
   | { ask: string; options: string[] }

@@ -1,4 +1,4 @@
-import { readSettings, settingNamed } from '@muster/config/settings';
+import { describeSetting, readSettings, settingNamed } from '@muster/config/settings';
 import { defineCommand } from '../../command.ts';
 import { json, setting } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
@@ -9,7 +9,8 @@ export default defineCommand({
   args: { name: setting },
   flags: { json },
   async run({ args, flags }, { home }) {
-    const value = readSettings(home)[settingNamed(args.name)];
+    const name = settingNamed(args.name);
+    const value = readSettings(home)[name] ?? describeSetting(name).default;
     return flags.json ? printJson(value) : print(String(value));
   },
 });

@@ -1,5 +1,5 @@
-import { SETTINGS } from '@muster/config/setting-table';
-import { readSettings, SETTING_NAMES } from '@muster/config/settings';
+import { FAMILIES, type SettingName } from '@muster/config/setting-table';
+import { describeSetting, readSettings } from '@muster/config/settings';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { json } from '../../options.ts';
@@ -13,14 +13,16 @@ export default defineCommand({
   flags: { json },
   async run({ flags }, { home }) {
     const values = readSettings(home);
-    const settings = SETTING_NAMES.map((name) => {
-      const { type, default: initial, help } = SETTINGS[name];
-      return { name, value: values[name], default: initial, type, help };
+    const settings = [
+      ...(Object.keys(values).sort() as SettingName[]).map((name) => [name, describeSetting(name)] as const),
+      ...Object.entries(FAMILIES),
+    ].map(([name, { type, default: initial, help }]) => {
+      return { name, value: values[name as SettingName] ?? initial, default: initial, type, help };
     });
     if (flags.json) return printJson(settings);
     const rows = settings.map(({ name, value, default: initial, help }) => {
       const shown = printable(String(value)) || '""';
-      return [name, value === initial ? shown : style.bold(`${shown} *`), style.dim(help)];
+      return [printable(name), value === initial ? shown : style.bold(`${shown} *`), style.dim(help)];
     });
     print(table(rows));
   },

@@ -1,5 +1,6 @@
 import { MusterError } from '@muster/protocol/errors';
 import { defineCommand } from '../../command.ts';
+import { refuseInsideAgent } from '../../inside-agent.ts';
 import { canAsk } from '../../confirm.ts';
 import { Flags } from '../../oclif.ts';
 import { note } from '../../output/print.ts';
@@ -10,7 +11,8 @@ export default defineCommand({
   summary: "Read the repository's .muster/setup.sh, and allow that exact text to run",
   examples: { 'muster project approve': 'Show the script, and ask' },
   flags: { yes: Flags.boolean({ char: 'y', summary: 'Do not ask' }), project },
-  async run({ flags }, { connect }) {
+  async run({ flags }, { home, connect }) {
+    await refuseInsideAgent(home, 'approve a script');
     const [bus, where] = [await connect(), reference(flags.project)];
     const script = await bus.call('workspaces.setup', { project: where }, READ);
     if (!script)

@@ -1,5 +1,6 @@
 import { MusterError } from '@muster/protocol/errors';
 import { defineCommand } from '../../command.ts';
+import { refuseInsideAgent } from '../../inside-agent.ts';
 import { Flags } from '../../oclif.ts';
 import { json } from '../../options.ts';
 import { note, printJson } from '../../output/print.ts';
@@ -23,7 +24,8 @@ export default defineCommand({
     project,
     json,
   },
-  async run({ flags: { json: asJson, project: typed, ...fields } }, { connect }) {
+  async run({ flags: { json: asJson, project: typed, ...fields } }, { home, connect }) {
+    await refuseInsideAgent(home, 'change a project');
     if (Object.keys(fields).length === 0)
       throw new MusterError('usage', 'There is nothing to set. See `muster project set --help`.');
     const changed = await (

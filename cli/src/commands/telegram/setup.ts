@@ -5,6 +5,7 @@ import { followEvents } from '@muster/bus/events';
 import { MusterError } from '@muster/protocol/errors';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
+import { refuseInsideAgent } from '../../inside-agent.ts';
 import { json } from '../../options.ts';
 import { note, print, printJson } from '../../output/print.ts';
 import { qrCode } from '../../output/qr-code.ts';
@@ -40,7 +41,8 @@ export default defineCommand({
     'muster telegram setup --json < token.txt': 'Print the code and the link, and return',
   },
   flags: { json },
-  async run({ flags }, { connect }) {
+  async run({ flags }, { home, connect }) {
+    await refuseInsideAgent(home, 'pair Telegram');
     const token = await readToken();
     const bus = await connect();
     const since = new Date();

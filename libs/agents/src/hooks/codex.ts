@@ -6,8 +6,8 @@ import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
-import { execa } from 'execa';
 import { z } from 'zod';
+import { askCodexServer } from '../codex-server.ts';
 import type { HookContext } from './inject.ts';
 
 const EVENTS = [
@@ -31,37 +31,22 @@ const ASK_TIMEOUT_MS = 20_000;
 
 const Trust = z.array(z.object({ key: z.string(), currentHash: z.string(), command: z.string().optional() }));
 type Trust = z.infer<typeof Trust>;
-const Listing = z.object({
-  id: z.literal(2),
-  result: z.object({ data: z.tuple([z.object({ hooks: Trust })]) }),
-});
+const Listing = z.object({ data: z.tuple([z.object({ hooks: Trust })]) });
 
 /** The last answer, which holds until Codex is replaced or the hooks change. */
 const CACHE = defineFormat(z.object({ question: z.string(), trust: Trust }));
 
 /** Asks in an empty home, which keeps the user's files and hooks out of it. */
-async function askCodex({ start: [program = '', ...args], env }: HookContext, home: string): Promise<Trust> {
-  const server = execa(program, [...args, 'app-server', ...HOOK_FLAGS, '-c', 'features.plugins=false'], {
-    cwd: home,
+async function askCodex({ start, env }: HookContext, home: string): Promise<Trust> {
+  const question = {
+    start,
+    flags: HOOK_FLAGS,
     env: { ...env, CODEX_HOME: home },
-    extendEnv: false,
-    stderr: 'ignore',
-    timeout: ASK_TIMEOUT_MS,
-    reject: false,
-  });
-  const requests = [
-    { id: 1, method: 'initialize', params: { clientInfo: { name: 'muster', version: '1' } } },
-    { method: 'initialized' },
-    { id: 2, method: 'hooks/list', params: { cwds: [home] } },
-  ];
-  server.stdin.write(requests.map((request) => `${JSON.stringify(request)}\n`).join(''));
-
-  let hooks: Trust = [];
-  for await (const line of server) {
-    if (!/^\{.*"id":2\b/.test(line)) continue;
-    hooks = Listing.safeParse(JSON.parse(line)).data?.result.data[0].hooks ?? [];
-    server.stdin.end();
-  }
+    cwd: home,
+    timeoutMs: ASK_TIMEOUT_MS,
+  };
+  const listing = await askCodexServer(question, 'hooks/list', { cwds: [home] });
+  const hooks = Listing.safeParse(listing).data?.data[0].hooks ?? [];
   return hooks.filter(({ key, command }) => key.startsWith('/<session-flags>/') && command === COMMAND);
 }
 

@@ -8,7 +8,7 @@ import type { Variables } from '../installed.ts';
 
 /** A call can hold a whole file. This much says what it was. */
 const MAX_CALL_LENGTH = 2000;
-const TELLING_ARGUMENTS = ['command', 'cmd', 'file_path', 'filePath', 'pattern', 'url', 'query'];
+const TELLING_ARGUMENTS = ['command', 'cmd', 'file_path', 'filePath', 'pattern', 'url', 'query', 'path'];
 
 /** Entries of one kind with one `key` are the same thing, written again. */
 export type Entry =
@@ -59,12 +59,16 @@ export function said(role: Turn['role'], text: string, time: string, key?: strin
   return text.trim() ? [{ kind: 'turn', role, text: text.trim(), time, key }] : [];
 }
 
-export function called(tool: string, input: unknown, time: string, key?: string): Entry[] {
+/** The argument that says most about a call. */
+export function callText(input: unknown): string {
   const fields = Object(input) as Record<string, unknown>;
   const telling = [input, ...TELLING_ARGUMENTS.map((name) => fields[name])];
   const text = telling.find((value) => typeof value === 'string') ?? JSON.stringify(input ?? {});
-  const short = text.length > MAX_CALL_LENGTH ? `${text.slice(0, MAX_CALL_LENGTH)}…` : text;
-  return said('tool', `${tool}: ${short}`, time, key);
+  return text.length > MAX_CALL_LENGTH ? `${text.slice(0, MAX_CALL_LENGTH)}…` : text;
+}
+
+export function called(tool: string, input: unknown, time: string, key?: string): Entry[] {
+  return said('tool', `${tool}: ${callText(input)}`, time, key);
 }
 
 export function namesBelow(folder: string, recursive = false): Promise<string[]> {

@@ -1,5 +1,5 @@
 /** Reads a file of JSON lines from either end, a piece at a time, while another program appends to it. */
-import { type FileHandle, open } from 'node:fs/promises';
+import { constants, type FileHandle, open } from 'node:fs/promises';
 import { isErrno } from '@muster/protocol/errors';
 
 /** Other work gets a turn after each piece. */
@@ -40,7 +40,8 @@ class Parts {
 }
 
 async function* opened(path: string, read: (file: FileHandle) => AsyncGenerator<Line>): AsyncGenerator<Line> {
-  const file = await open(path).catch((error: unknown) => {
+  // A task can put a pipe in its transcript's place, which a plain open would wait on for ever.
+  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch((error: unknown) => {
     if (!isErrno(error, 'ENOENT', 'ENOTDIR')) throw error;
   });
   try {
