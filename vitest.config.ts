@@ -20,8 +20,8 @@ const project = (
 export default defineConfig({
   test: {
     reporters: ['default', new SkipReporter()],
-    // End-to-end tests mostly wait, so even two cores keep three files going.
-    maxWorkers: 3,
+    // End-to-end tests mostly wait, so even two cores keep four files going.
+    maxWorkers: 4,
     projects: [
       project('unit', 60, '{cli,libs,services}/**/*.test.{ts,tsx}'),
       project('e2e', 240, 'test/**/*.test.{ts,tsx}', 'test/install/**'),

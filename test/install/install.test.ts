@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { which } from '@muster/system/files';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { expect } from 'vitest';
 import { REPOSITORY } from '../rig/paths.ts';
 import type { Rig } from '../rig/rig.ts';
@@ -20,12 +20,14 @@ import { test } from '../rig/test.ts';
 const NETWORK = /^(NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(HTTPS?|NO)_PROXY|npm_config_registry)$/i;
 const network = Object.fromEntries(Object.entries(process.env).filter(([name]) => NETWORK.test(name)));
 const NPM = realpathSync(which('npm', process.env.PATH));
+/** The machine's own cache, so that each install does not download every package again. */
+const CACHE = { npm_config_cache: execaSync`npm config get cache`.stdout, npm_config_prefer_offline: 'true' };
 const NOBODY = 65_534;
 
 /** Without the rig's time limit, which is too short for an install. */
 function shell(rig: Rig, cwd: string) {
   const PATH = `${rig.env.PATH}:${dirname(which('npm', process.env.PATH))}`;
-  return execa({ cwd, env: { ...rig.env, ...network, PATH }, extendEnv: false, all: true });
+  return execa({ cwd, env: { ...rig.env, ...network, ...CACHE, PATH }, extendEnv: false, all: true });
 }
 
 /** A new repository that holds this working tree's files and nothing that git ignores. */

@@ -11,8 +11,16 @@ const args = process.argv.slice(2);
 process.chdir(REPOSITORY);
 process.env.PATH = [CACHED_TOOLS, process.env.PATH, '/usr/sbin', '/sbin'].join(delimiter);
 
-async function passes([program = '', ...rest]: string[]) {
-  return !(await execa(program, rest, { stdio: 'inherit', reject: false })).failed;
+const failures: string[] = [];
+
+/** Steps that run side by side print when they end, so that their lines do not mix. */
+async function step(name: string, [program = '', ...rest]: string[], { alone }: { alone: boolean }) {
+  const { failed, all } = await execa(program, rest, {
+    ...(alone ? { stdio: 'inherit' } : { all: true }),
+    reject: false,
+  });
+  if (all) console.log(all);
+  if (failed) failures.push(name);
 }
 
 /** The projects that have a file which the arguments name. */
@@ -28,15 +36,20 @@ async function chosenProjects() {
   return ['unit', 'e2e', 'install'].filter((name) => files.some(({ projectName }) => projectName === name));
 }
 
-const [projects] = await Promise.all([chosenProjects(), provideTools(), provideAgents()]);
-const failures = projects.length > 0 ? [] : [`no test file matches ${args.join(' ')}`];
+const vitest = (project: string) => [...VITEST, 'run', '--project', project, ...args];
 
-if (args.length === 0 && !(await passes(['npm', 'run', 'check']))) failures.push('npm run check');
-for (const project of projects) {
-  const command = [...VITEST, 'run', '--project', project, ...args];
-  if (!(await passes(project === 'e2e' ? await isolated(command) : command)))
-    failures.push(`the ${project} tests`);
-}
+const checked = args.length === 0 && step('npm run check', ['npm', 'run', 'check'], { alone: false });
+const [projects] = await Promise.all([chosenProjects(), provideTools(), provideAgents()]);
+if (projects.length === 0) failures.push(`no test file matches ${args.join(' ')}`);
+
+// Installs mostly wait for the network. The end-to-end tests get the machine to themselves.
+const first = projects.filter((project) => project !== 'e2e');
+const alone = !checked && first.length === 1;
+await Promise.all([
+  checked,
+  ...first.map((project) => step(`the ${project} tests`, vitest(project), { alone })),
+]);
+if (projects.includes('e2e')) await step('the e2e tests', await isolated(vitest('e2e')), { alone: true });
 
 if (failures.length > 0) {
   console.error(`Failed: ${failures.join(', ')}.`);
