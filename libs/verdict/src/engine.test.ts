@@ -353,4 +353,14 @@ describe('any other program', () => {
     expect(states).toBe('idle working permission working done');
     expect(changes[2]?.detail?.command).toBe('make');
   });
+
+  test('stays done when its rule for that holds only during a turn', () => {
+    const screen = [
+      { id: 'busy', state: 'working', match: 'Thinking' },
+      { id: 'finished', state: 'done', match: '^>', during: ['working'] },
+    ];
+    const moved: CastEvent = [5.5, 'o', '\x1b[C'];
+    const { states } = play(StatusRules.parse({ screen }), [draw(3, ['Thinking']), draw(5, ['>']), moved]);
+    expect(states).toBe('idle working done');
+  });
 });

@@ -168,7 +168,9 @@ function byOutput({ rules, senses, current, times, due }: Case): Decision {
   const state = current.state === 'starting' ? 'idle' : inTurn(current.state) ? ending : current.state;
   if (due((output?.at ?? times.start) + WAIT.silence))
     return state === current.state ? current : { state, source: 'output', rule: 'silence' };
-  return output && output.at > times.start + WAIT.firstPaint ? by(output) : current;
+  // The output that drew the end of a turn starts no other.
+  const isNew = output && output.at > Math.max(times.start + WAIT.firstPaint, times.end ?? 0);
+  return isNew ? by(output) : current;
 }
 
 function afterStart(heard: Word[], { rules, current, due }: Case): Decision {
