@@ -110,8 +110,9 @@ async function make(
       ['Your mission', request.mission && CHILD_GUIDE],
     ]);
     // The task is not first: an agent takes a prompt that starts with "!" or "/" as a command.
+    // It is one line, since an agent that takes no pastes can be typed no more.
     const title = origin.parent ? withoutAttachments(titleOf(description)) : titleOf(description);
-    const prompt = `Your task: ${title}\n\n${readingOrder(basename(file))}`;
+    const prompt = `Your task: "${title}". ${readingOrder(basename(file))}`;
     const session = await start(scope, record, request, agent && { ...agent, prompt }, warnings);
     registry.announce('opened', record);
     measureNew(scope, id, request.env);
