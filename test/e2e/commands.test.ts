@@ -148,7 +148,8 @@ test('a setting applies with no restart, and a broken file stops no service', as
   await rig.ok('config', 'set', 'sessions.shell', rig.program('mine', 'echo my shell; cat'));
   await rig.waitForText(await rig.launch(), 'my shell');
 
-  rig.write(rig.home.settings, '{ broken');
+  const broken = '{"notify.webhook-url": "ntfy.sh/hunter2"}';
+  rig.write(rig.home.settings, broken);
   for (const args of [
     ['config', 'list'],
     ['config', 'set', 'attach.prefix', 'ctrl-a'],
@@ -159,7 +160,8 @@ test('a setting applies with no restart, and a broken file stops no service', as
     });
   }
   await rig.ok('kill', 'mine-1');
-  expect(readFileSync(rig.home.settings, 'utf8')).toBe('{ broken');
+  expect(readFileSync(rig.home.settings, 'utf8')).toBe(broken);
+  expect(await rig.ok('logs')).toMatch(/^(?!.*hunter2).*settings.json is broken/s);
   expect(await pidsOf(rig)).toEqual(before);
 });
 

@@ -39,6 +39,8 @@ export function openContext(name: string): Context {
   }
   const revive = (): void => void reviveSupervisor(home).catch(report);
   const bus = Bus.of(home, { revive, report });
-  const settings = (): Settings => settingsOrDefaults(home, log.warn);
+  // The fault itself stays out of the log, since it can quote a webhook's address.
+  const broken = `${home.settings} is broken, so the defaults apply. \`muster config list\` names the fault.`;
+  const settings = (): Settings => settingsOrDefaults(home, () => log.warn(broken));
   return { home, build, log, bus, metrics: new Metrics(), emit: eventEmitter(bus), settings, revive };
 }

@@ -31,6 +31,11 @@ test.each([
   expect(readChanges(home)).toEqual({ 'attach.prefix': 'ctrl-a' });
 });
 
+test('a list reads as its items, and null as empty', () => {
+  writeFileSync(home.settings, '{"notify.muted": ["spike", "nightly"], "notify.open-with": null}');
+  expect(readChanges(home)).toEqual({ 'notify.muted': 'spike,nightly', 'notify.open-with': '' });
+});
+
 test.each([
   ['{"attach.prefix": ', 'JSON'],
   ['{"attach.prefx": "ctrl-a"}', 'Did you mean "attach.prefix"?'],

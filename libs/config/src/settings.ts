@@ -49,10 +49,12 @@ function valueOf(name: SettingName, text: string): Value {
   return value;
 }
 
-/** `{"attach": {"prefix": …}}` means the same as `{"attach.prefix": …}`. */
+/** `{"attach": {"prefix": …}}` means the same as `{"attach.prefix": …}`. A list reads as its items with commas. */
 function flatten(fields: object, prefix = ''): [string, unknown][] {
   return Object.entries(fields).flatMap(([key, value]: [string, unknown]) =>
-    typeof value === 'object' && value ? flatten(value, `${prefix}${key}.`) : [[prefix + key, value]],
+    typeof value === 'object' && value && !Array.isArray(value)
+      ? flatten(value, `${prefix}${key}.`)
+      : [[prefix + key, value]],
   );
 }
 
@@ -60,7 +62,10 @@ const CHANGES: Format<Partial<Settings>> = {
   version: 1,
   parse: (fields) =>
     Object.fromEntries(
-      flatten(fields).map(([key, value]) => [settingNamed(key), valueOf(settingNamed(key), String(value))]),
+      flatten(fields).map(([key, value]) => [
+        settingNamed(key),
+        valueOf(settingNamed(key), String(value ?? '')),
+      ]),
     ) as Partial<Settings>,
 };
 
