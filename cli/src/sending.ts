@@ -16,12 +16,13 @@ export async function insist<N extends OperationName>(
   bus: Bus,
   name: N,
   input: Request<N>,
+  deadline = Infinity,
 ): Promise<Output<N>> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await bus.call(name, input, { repeatable: true });
     } catch (error) {
-      if (attempt === ATTEMPTS || !isMusterError(error, 'timeout')) throw error;
+      if (attempt === ATTEMPTS || Date.now() >= deadline || !isMusterError(error, 'timeout')) throw error;
     }
   }
 }
@@ -78,7 +79,7 @@ export async function followPrompt(
         `Timed out, and the prompt to ${prompt.name} still waits. \`muster queue cancel ${prompt.id}\` takes it back.`,
       );
     const request = { prompt: prompt.id, until, waitMs: roundUntil(deadline) };
-    prompt = await insist(bus, 'sessions.prompt', request);
+    prompt = await insist(bus, 'sessions.prompt', request, deadline);
   }
   return assertNotLost(prompt);
 }

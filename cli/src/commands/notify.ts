@@ -16,17 +16,22 @@ interface Message {
 const usage = (cause: string): MusterError =>
   new MusterError('usage', `${cause} Pipe in JSON such as ${EXAMPLE}.`);
 
-async function readMessage(input: NodeJS.ReadStream): Promise<Message> {
-  if (input.isTTY) throw usage('Standard input is a terminal.');
+async function readInput(input: NodeJS.ReadStream): Promise<string> {
+  if (input.isTTY) throw new MusterError('usage', 'Standard input is a terminal. Pipe the message in.');
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of input as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MAX_INPUT_BYTES) throw usage('The input is over 1 MB.');
+    if ((size += chunk.length) > MAX_INPUT_BYTES)
+      throw new MusterError('usage', 'The input is over 1 MB. Send less, as with `tail`.');
     chunks.push(chunk);
   }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+function parseMessage(input: string): Message {
   let fields: Record<string, unknown>;
   try {
-    fields = Object(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
+    fields = Object(JSON.parse(input));
   } catch {
     throw usage('The input is not JSON.');
   }
@@ -47,7 +52,11 @@ export default defineCommand({
     'make; muster notify "make ended with $?"': 'After a long job',
     [`echo '${EXAMPLE}' | muster notify --stdin-json`]: 'From a hook or another program',
   },
-  args: { text: Args.string({ description: 'The message; the first 1,000 characters are kept' }) },
+  args: {
+    text: Args.string({
+      description: 'The message, or - for standard input; the first 1,000 characters are kept',
+    }),
+  },
   flags: {
     title: Flags.string({ summary: 'A heading for it' }),
     session: Flags.string({ summary: 'The session that it is about; by default the one that this runs in' }),
@@ -60,8 +69,8 @@ export default defineCommand({
   async run({ args, flags }, { connect }) {
     if (flags['stdin-json'] === (args.text !== undefined))
       throw new MusterError('usage', 'Give either a message or --stdin-json, as in `muster notify "Built"`.');
-    const { text, ...rest }: Message =
-      args.text === undefined ? await readMessage(process.stdin) : { text: args.text };
+    const given = args.text === undefined || args.text === '-' ? await readInput(process.stdin) : args.text;
+    const { text, ...rest }: Message = flags['stdin-json'] ? parseMessage(given) : { text: given };
     if (!text.trim()) throw new MusterError('usage', 'The message is empty. Give some text.');
     const bus = await connect();
     const named = flags.session ?? rest.session;

@@ -14,7 +14,12 @@ import { describePrompt, followPrompt, insist, readPrompt, roundUntil } from '..
 async function replyTo(bus: Bus, prompt: Prompt, deadline: number): Promise<Reply> {
   const asked = { session: prompt.session, since: prompt.entered ?? prompt.created, prompted: true };
   do {
-    const { reply } = await insist(bus, 'sessions.reply', { ...asked, waitMs: roundUntil(deadline) });
+    const { reply } = await insist(
+      bus,
+      'sessions.reply',
+      { ...asked, waitMs: roundUntil(deadline) },
+      deadline,
+    );
     if (reply) return reply;
   } while (Date.now() < deadline);
   throw new MusterError(
@@ -69,7 +74,7 @@ export default defineCommand({
       env: process.env as Record<string, string>,
       waitMs: roundUntil(deadline),
     };
-    const taken = await insist(bus, 'sessions.send', request);
+    const taken = await insist(bus, 'sessions.send', request, deadline);
     const settled = await followPrompt(bus, taken, request.queue ? 'settled' : 'ended', deadline);
     if (!flags.wait) return flags.json ? printJson(settled) : print(describePrompt(settled));
 

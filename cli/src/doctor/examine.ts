@@ -27,7 +27,9 @@ export async function examine(cli: Cli): Promise<Finding[]> {
   const findings = Object.entries(CHECKS).map(async ([check, run]) => {
     const outcomes = await Promise.resolve(cli)
       .then(run)
-      .catch((error: unknown) => [failed(messageOf(error))]);
+      .catch((error: unknown) => [
+        failed(messageOf(error).replace('`muster doctor` says', '`muster logs` may say')),
+      ]);
     return outcomes.map((outcome) => ({ check, ...outcome }));
   });
   return (await Promise.all(findings)).flat();

@@ -42,6 +42,6 @@ export function assertSafe(
   if (agent !== null && !guarded && !unguarded)
     throw new MusterError(
       'refused',
-      `Muster cannot see ${agent}'s dialogs, so Enter might approve one. Add its rules to agents.toml, or use \`muster send --unguarded\`.`,
+      `Muster cannot see ${agent}'s dialogs, so Enter might approve one. Give it \`status.prompt\` and a dialog's rule in agents.toml, or use \`muster send --unguarded\`.`,
     );
 }
