@@ -3,6 +3,7 @@ import type { Item, Roster, Section } from '@muster/face/sections';
 import type { Agent } from '@muster/protocol/agents';
 import type { Prompt } from '@muster/protocol/driving';
 import type { Alert } from '@muster/protocol/notify';
+import type { Task } from '@muster/protocol/tasks';
 import type { Size } from '@muster/protocol/terminal';
 import { type Field, newField } from './field.ts';
 import type { Job } from './jobs/jobs.ts';
@@ -19,6 +20,8 @@ export interface Records extends Roster {
   /** Newest first. */
   alerts: readonly Alert[];
   prompts: readonly Prompt[];
+  /** Those that need attention first. */
+  tasks: readonly Task[];
 }
 
 export interface Board extends Records {
@@ -57,7 +60,7 @@ export interface Step {
 export const BROWSE: Mode = { kind: 'browse' };
 
 export function newBoard(start: Pick<Board, 'size' | 'palette' | 'now' | 'place' | 'awaited'>): Board {
-  const records = { workspaces: [], pulls: new Map(), alerts: [], prompts: [] };
+  const records = { workspaces: [], pulls: new Map(), alerts: [], prompts: [], tasks: [] };
   const rest = { connected: true, sections: [], listed: [], top: 0, zoomed: false, submitted: false };
   return { ...start, ...records, ...rest, grouping: 'project', filter: newField(), mode: BROWSE };
 }

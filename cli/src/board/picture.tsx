@@ -45,7 +45,12 @@ export function untilNextAge({ board, layout: { list, pane, entries } }: Picture
     pane && selectedOf(board),
   ];
   const alerts = board.mode.kind === 'activity' ? board.alerts.slice(0, 1) : [];
-  const times = [...items.flatMap((item) => item?.session?.since ?? []), ...alerts.map(({ time }) => time)];
+  const running = board.mode.kind === 'tasks' ? board.tasks.filter(({ ended }) => !ended) : [];
+  const times = [
+    ...items.flatMap((item) => item?.session?.since ?? []),
+    ...alerts.map(({ time }) => time),
+    ...running.flatMap(({ started }) => started ?? []),
+  ];
   const waits = times.map((time) => {
     const unit = { m: 60_000, h: 3_600_000, d: 86_400_000 }[age(time, board.now).slice(-1)] ?? 1000;
     return unit - (Math.max(0, board.now - Date.parse(time)) % unit);

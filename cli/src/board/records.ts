@@ -4,6 +4,7 @@ import { watchView } from '@muster/bus/views';
 import type { ViewName, ViewRecord } from '@muster/protocol/catalog';
 import { byUrgency } from '@muster/protocol/states';
 import type { Records } from './model.ts';
+import { byAttention } from './modes/tasks.ts';
 
 /** Changes are gathered for this long, so that a busy roster costs few frames. */
 const GATHER_MS = 50;
@@ -46,6 +47,7 @@ export function followRecords(bus: Bus, changed: (change: Partial<Records>) => v
     follow('activity', (all) => ({
       alerts: [...all.values()].sort((a, b) => Date.parse(b.time) - Date.parse(a.time)),
     })),
+    follow('tasks', (all) => ({ tasks: [...all.values()].sort(byAttention) })),
     follow('prompts', (all) => ({ prompts: [...all.values()] })),
   ];
   return () => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Environment, type Operation } from './define.ts';
+import { Environment, Id, type Operation } from './define.ts';
 import { Branch, Commit, DiffSize, FileDiff, Folder } from './git.ts';
 
 /** A review pass, such as `/code-review`, and whether the commit that it ran on is still the latest. */
@@ -55,7 +55,46 @@ export const Review = z.object({
 });
 export type Review = z.infer<typeof Review>;
 
+/** A model's words about a branch. They may be wrong, or steered by the branch. */
+export const Explanation = z.object({
+  overview: z.string(),
+  files: z.array(z.object({ path: z.string(), summary: z.string() })).default([]),
+  /** What the description, a commit or a comment says, and the code does not bear out. */
+  claims: z.array(z.object({ claim: z.string(), problem: z.string() })).default([]),
+});
+export type Explanation = z.infer<typeof Explanation>;
+
 export const reviewOperations = {
+  'workspaces.explain': {
+    summary:
+      'Start a read-only task that explains a branch, or say what it would send if the user must first agree',
+    input: z.object({
+      path: Folder,
+      base: Branch.nullish(),
+      /** In place of `review.agent`. */
+      agent: z.string().min(1).max(200).optional(),
+      /** The user has seen what goes where. It is needed once for a project, and each time if calls are billed. */
+      agreed: z.boolean().default(false),
+      env: Environment.optional(),
+    }),
+    output: z.object({
+      /** Null until the user has agreed. */
+      task: Id.nullable(),
+      agent: z.string(),
+      label: z.string(),
+      hosts: z.array(z.string()),
+      billedByCall: z.boolean(),
+      bytes: z.int(),
+      /** The files whose changes it sees, and the secrets and instructions of which it sees only the names. */
+      shown: z.array(z.string()),
+      withheld: z.array(z.string()),
+    }),
+  },
+  'workspaces.explanation': {
+    summary: 'What such a task answered',
+    input: z.object({ task: Id }),
+    output: Explanation,
+  },
   'workspaces.review': {
     summary: 'A branch from its merge base to the working tree, sorted for reading. It writes nothing',
     input: z.object({

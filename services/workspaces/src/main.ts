@@ -18,6 +18,7 @@ import { missionHandlers } from './missions/handlers.ts';
 import { Missions } from './missions/missions.ts';
 import { adopt, configure, forget, place, projectFile, publicPart, readBrief } from './projects.ts';
 import { Registry } from './registry.ts';
+import { explain, readExplanation } from './review/explain.ts';
 import { keepPasses } from './review/passes.ts';
 import { review } from './review/review.ts';
 import { abandonSetups, repositorySetup } from './setup.ts';
@@ -93,6 +94,9 @@ runService(
           if (write && !existsSync(file)) await writeAtomic(file, BUILT_IN);
           return { file, templates: write ? [] : readTemplates(file) };
         },
+        'workspaces.explain': (request) => explain(scope, request),
+        'workspaces.explanation': async ({ task }) =>
+          readExplanation((await context.bus.call('tasks.get', { task }, { repeatable: true })).answer ?? ''),
         'workspaces.review': (request) => review(scope, request),
         'workspaces.memory': (request) => memory(scope, request),
         'workspaces.folder': ({ workspace, path }) => readFolder(rootOf(workspace), path),

@@ -52,6 +52,16 @@ export const KEYS: Binding[] = [
     run: (board) => enter(board, { kind: 'activity', selected: board.alerts[0]?.id }),
   },
   {
+    keys: ['T'],
+    section: 'Look',
+    help: 'Delegated tasks',
+    hint: ({ tasks }) => tasks.length > 0 && 'tasks',
+    run: (board) => ({
+      ...enter(board, { kind: 'tasks', selected: board.tasks[0]?.id }),
+      job: { kind: 'task', errand: { do: 'wake' } },
+    }),
+  },
+  {
     keys: ['tab'],
     section: 'Look',
     help: 'Group by project, or by state',

@@ -7,6 +7,7 @@ import { confirm, type ConfirmMode, prompt, type PromptMode, rename, type Rename
 import { read, type ReadingMode } from './reading.ts';
 import type { ModeRules } from './rules.ts';
 import { start, type StartMode } from './start.ts';
+import { tasks, type TasksMode } from './tasks.ts';
 
 export type Mode =
   | BrowseMode
@@ -18,6 +19,7 @@ export type Mode =
   | StartMode
   | AnswerMode
   | ReadingMode
+  | TasksMode
   | ActivityMode;
 
 const MODES: { [K in Mode['kind']]: ModeRules<Extract<Mode, { kind: K }>> } = {
@@ -31,6 +33,7 @@ const MODES: { [K in Mode['kind']]: ModeRules<Extract<Mode, { kind: K }>> } = {
   answer,
   reading: read,
   activity,
+  tasks,
 };
 
 export const rulesOf = ({ kind }: Mode): ModeRules<Mode> => MODES[kind];

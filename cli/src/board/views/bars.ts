@@ -1,10 +1,12 @@
 /** The first and the last line of the screen. */
 import { needsYou, itemsOf } from '@muster/face/sections';
 import { type Group, groupOf } from '@muster/protocol/states';
+import { isActive } from '@muster/protocol/task-states';
 import { LOOKS } from '../../output/session.ts';
 import { count as countNoun } from '../../workspaces/wording.ts';
 import { type Board, unreadOf } from '../model.ts';
 import type { Hint } from '../modes/rules.ts';
+import { awaitsReview } from '../modes/tasks.ts';
 import { gap, type Line, lineWidth, span, spread } from '../text.ts';
 
 const COUNTED = [
@@ -25,6 +27,18 @@ export function headerLine(board: Board, width: number): Line {
       : sessions.filter((session) => groupOf(session) === group).length;
   const tallies = [
     ...COUNTED.map(([group, look, words]) => ({ ...look, count: countOf(group), words })),
+    {
+      sign: '▸',
+      tone: 'cyan' as const,
+      count: board.tasks.filter(isActive).length,
+      words: (count: number) => (count === 1 ? 'task' : 'tasks'),
+    },
+    {
+      sign: '±',
+      tone: 'green' as const,
+      count: board.tasks.filter(awaitsReview).length,
+      words: () => 'to review',
+    },
     { sign: '•', tone: 'yellow' as const, count: unreadOf(board), words: () => 'unread' },
   ].filter(({ count }) => count > 0);
   const counts = (worded: boolean): Line =>

@@ -1,15 +1,11 @@
-import { printable, revealed } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { json } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
-import { shortPath } from '../../output/session.ts';
-import { style } from '../../output/style.ts';
-import { table } from '../../output/table.ts';
 import { section } from '../../review/lines.ts';
+import { detailLines } from '../../tasks/detail.ts';
 import { task } from '../../tasks/options.ts';
-import { nextSteps, stepLine, usageLine, warningLines } from '../../tasks/wording.ts';
+import { nextSteps } from '../../tasks/wording.ts';
 import { READ } from '../../workspaces/options.ts';
-import { diffSize, plainLines } from '../../workspaces/wording.ts';
 
 export default defineCommand({
   summary: 'Show a task: its prompt, its steps, its answer and its files',
@@ -22,24 +18,7 @@ export default defineCommand({
       bus.call('tasks.get', args, READ),
       bus.call('tasks.steps', args, READ),
     ]);
-    if (flags.json) return printJson({ ...found, steps });
-    const { id, error, prompt, answer, files, root, work, progress } = found;
-    const unlogged = progress.steps - steps.length;
-    print([
-      `${style.bold(id)}  ${usageLine(found)}`,
-      `From ${shortPath(root)}${work?.worktree ? `, in ${shortPath(work.worktree)}` : ''}`,
-      ...(error ? [style.red(printable(error))] : []),
-      ...section('Prompt', prompt ? plainLines(prompt.trim()) : []),
-      ...section('Steps', [
-        ...steps.map((step) => stepLine(step, found)),
-        ...(unlogged > 0 ? [style.dim(`${unlogged} steps are not in the log`)] : []),
-      ]),
-      ...section('Answer', answer ? plainLines(answer) : []),
-      ...section(
-        'Files',
-        table(files.map((file) => [file.kind, revealed(file.path), diffSize({ ...file, files: 1 })])),
-      ),
-      ...section('Next', [...warningLines(found).map(style.yellow), ...nextSteps(found)]),
-    ]);
+    if (flags.json) printJson({ ...found, steps });
+    else print([...detailLines(found, steps), ...section('Next', nextSteps(found))]);
   },
 });

@@ -8,25 +8,22 @@ type Rule<Test> = [kind: Risk['kind'], what: string, test: Test];
 /** Enough of a line to know it by. */
 const EXCERPT = 160;
 
-const SECRET =
+export const SECRET =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY|\b(AKIA[0-9A-Z]{16}|gh[pousr]_\w{30}|github_pat_\w{30}|sk-[\w-]{30}|xox[abp]-[\w-]{20})|(password|secret|token|api_?key)["']? ?[:=] ?["'][^"'\s]{12,200}["']/i;
 
+export const SECRET_FILES =
+  /(^|\/)(\.env(\.(?!example|sample|template)\w+)?|id_(rsa|ed25519))$|\.(pem|p12|key)$/i;
+export const INSTRUCTIONS =
+  /(^|\/)((CLAUDE|AGENTS|GEMINI)\.md$|\.mcp\.json$|\.(claude|codex|gemini|cursor|muster)\/)/i;
+
 const PATH_RULES: Rule<RegExp>[] = [
-  [
-    'security',
-    'file of secrets',
-    /(^|\/)(\.env(\.(?!example|sample|template)\w+)?|id_(rsa|ed25519))$|\.(pem|p12|key)$/i,
-  ],
+  ['security', 'file of secrets', SECRET_FILES],
   [
     'security',
     'sign-in or permissions',
     /(^|[/_.-])(o?auth[nz]?|authenticat\w+|authoriz\w+|login|permissions?|crypto)[/_.-]/i,
   ],
-  [
-    'security',
-    'instructions for agents',
-    /(^|\/)((CLAUDE|AGENTS|GEMINI)\.md$|\.mcp\.json$|\.(claude|codex|gemini|cursor|muster)\/)/i,
-  ],
+  ['security', 'instructions for agents', INSTRUCTIONS],
   ['data', 'migration or schema', /(^|\/)(migrations?\/|migrate\/|schema\.(sql|prisma|rb)$)/i],
   [
     'build',

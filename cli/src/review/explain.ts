@@ -1,0 +1,63 @@
+import type { Bus } from '@muster/bus/client';
+import type { Output, Request } from '@muster/protocol/catalog';
+import { MusterError } from '@muster/protocol/errors';
+import type { Explanation } from '@muster/protocol/review';
+import { printable, revealed } from '@muster/protocol/text';
+import { canAsk, confirm } from '../confirm.ts';
+import { note } from '../output/print.ts';
+import { style } from '../output/style.ts';
+import { followTask, mustBeDone } from '../tasks/follow.ts';
+import { usageLine } from '../tasks/wording.ts';
+import { READ, WRITE } from '../workspaces/options.ts';
+import { count, plainLines } from '../workspaces/wording.ts';
+import { section } from './lines.ts';
+
+function noticeLines({
+  label,
+  hosts,
+  billedByCall,
+  bytes,
+  shown,
+  withheld,
+}: Output<'workspaces.explain'>): string[] {
+  return [
+    `This gives ${label} the branch's description, its commit messages, the names of its files and the changes in ${count(shown.length, 'file')}: ${Math.ceil(bytes / 1000)} KB.`,
+    `It can send them to ${hosts.join(', ') || 'no host'}.`,
+    `Lines that look like secrets are left out${withheld.length > 0 ? `, and the changes in ${withheld.map(revealed).join(', ')}` : ''}.`,
+    ...(billedByCall ? ['That account may be billed for each call.'] : []),
+  ];
+}
+
+export async function askExplanation(
+  bus: Bus,
+  request: Request<'workspaces.explain'>,
+  yes: boolean,
+): Promise<Explanation> {
+  let asked = await bus.call('workspaces.explain', request, WRITE);
+  if (!asked.task) {
+    for (const line of noticeLines(asked)) note(line);
+    if (!yes && !canAsk())
+      throw new MusterError('refused', 'There is no terminal to ask on. Pass --yes to send that.');
+    if (!yes && !(await confirm('Send that?'))) throw new MusterError('refused', 'Nothing was sent.');
+    asked = await bus.call('workspaces.explain', { ...request, agreed: true }, WRITE);
+  }
+  note(`${asked.label} is reading the branch, as task ${asked.task}.`);
+  const task = await followTask(bus, String(asked.task), { quiet: true });
+  note(usageLine(task));
+  mustBeDone(task);
+  return bus.call('workspaces.explanation', { task: task.id }, READ);
+}
+
+export function explanationLines({ overview, files, claims }: Explanation): string[] {
+  return [
+    ...section("Overview, in a model's words", plainLines(overview.trim())),
+    ...section(
+      'Each file',
+      files.map(({ path, summary }) => `${style.cyan(revealed(path))}: ${printable(summary)}`),
+    ),
+    ...section(
+      'Claims that the code may not bear out',
+      claims.flatMap(({ claim, problem }) => [style.yellow(printable(claim)), `  ${printable(problem)}`]),
+    ),
+  ];
+}
