@@ -12,7 +12,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, relative } from 'node:path';
-import { build, type Metafile } from 'esbuild';
+import { build, type Metafile, type Plugin } from 'esbuild';
+import { QUICK_BUNDLE, QUICK_COMMANDS } from '../cli/src/quick.ts';
 import { licenceNotices } from './licences.ts';
 import { buildPage } from './page.ts';
 import { commandNames, readPackage, workspaceFolders } from './workspace.ts';
@@ -24,6 +25,14 @@ const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64'];
 /** Bundled CommonJS packages call `require`, which an ES module lacks. */
 const ESM_BANNER =
   "import{createRequire as $require}from'node:module';const require=$require(import.meta.url);";
+
+const ONLY_QUICK: Plugin = {
+  name: 'only quick commands',
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /\/cli\/src\/commands\// }, ({ path }) =>
+      QUICK_COMMANDS.includes(relative('cli/src/commands', path).slice(0, -3)) ? undefined : { contents: '' },
+    ),
+};
 
 async function bundle(entry: string, name: string): Promise<Metafile> {
   const esm = name.endsWith('.mjs');
@@ -50,6 +59,7 @@ async function bundle(entry: string, name: string): Promise<Metafile> {
       ...(esm ? {} : { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' }),
     },
     plugins: [
+      ...(name === QUICK_BUNDLE ? [ONLY_QUICK] : []),
       {
         name: 'native addon',
         setup: (plugin) =>

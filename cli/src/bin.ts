@@ -9,12 +9,14 @@ import { Script } from 'node:vm';
 import { ownBuild } from '@muster/config/builds';
 import { homeRoot } from '@muster/config/home';
 import { ifPresent } from '@muster/system/files';
+import { QUICK_BUNDLE, QUICK_COMMANDS } from './quick.ts';
 
 const build = ownBuild();
 const argv = process.argv.slice(2);
 // The MCP server has a bundle of its own, which no other command should have to read.
 const serving = argv.join(' ') === 'mcp' && !process.stdin.isTTY;
-const bundle = join(build.folder, serving ? 'mcp.cjs' : 'cli.cjs');
+const quick = QUICK_COMMANDS.includes(argv[0] ?? '');
+const bundle = join(build.folder, serving ? 'mcp.cjs' : quick ? QUICK_BUNDLE : 'cli.cjs');
 
 // One cache for each command, since it holds only the functions that ran. It goes when its build does.
 const installed = join(homeRoot(), 'builds', build.id);

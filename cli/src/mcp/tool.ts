@@ -1,7 +1,7 @@
 import type { Bus } from '@muster/bus/client';
 import type { Settings } from '@muster/config/setting-table';
 import type { Sender } from '@muster/protocol/missions';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Patience } from '../sending.ts';
 
 /** What every tool is given. */

@@ -1,14 +1,20 @@
-import cliTruncate from 'cli-truncate';
-import stringWidth from 'string-width';
+// Unlike string-width, it builds no segmenter, which alone takes as long as starting Node.
+import measure from 'fast-string-truncated-width';
 
 const GAP = '  ';
+
+function cut(line: string, limit: number): string {
+  const { index, truncated } = measure(line, { limit, ellipsis: '…' });
+  if (!truncated) return line;
+  return `${line.slice(0, index)}…${line.includes('\x1b') ? '\x1b[0m' : ''}`;
+}
 
 /** Rows as aligned lines, cut at `width`. Cells may hold colour, but other people's text must be `printable`. */
 export function table(rows: string[][], width = Infinity): string[] {
   const widths: number[] = [];
   const measured = rows.map((row) =>
     row.map((text, column) => {
-      const used = stringWidth(text);
+      const used = measure(text).width;
       widths[column] = Math.max(widths[column] ?? 0, used);
       return { text, used };
     }),
@@ -16,7 +22,7 @@ export function table(rows: string[][], width = Infinity): string[] {
   return measured.map((row) => {
     const cells = row.map(({ text, used }, column) => text + ' '.repeat((widths[column] ?? 0) - used));
     const line = cells.join(GAP).trimEnd();
-    return line.length > width / 2 ? cliTruncate(line, width) : line;
+    return line.length > width / 2 ? cut(line, width) : line;
   });
 }
 

@@ -1,5 +1,5 @@
 /** What an addition to one of the user's files is. It only ever inserts text, so taking it out restores every byte. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const Addition = z.object({
   /** A `page` is a whole file. `jsonc` allows comments. */

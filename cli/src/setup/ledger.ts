@@ -19,7 +19,7 @@ import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
 import { ifPresent, namesIn } from '@muster/system/files';
 import { withLock } from '@muster/system/lock';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Addition, type Editor, Made, pageEditor } from './editor.ts';
 import { jsonEditor } from './json-editor.ts';
 import { tomlEditor } from './toml-editor.ts';

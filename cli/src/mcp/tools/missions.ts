@@ -1,5 +1,5 @@
 import { untrusted } from '@muster/protocol/quoting';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ask, awaitNews, newsOf, stillActive, tell } from '../../missions/calls.ts';
 import { toJson } from '../../output/print.ts';
 import { describePrompt, insist } from '../../sending.ts';

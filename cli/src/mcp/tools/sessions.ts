@@ -3,7 +3,7 @@ import { newId } from '@muster/protocol/ids';
 import { relayed, untrusted } from '@muster/protocol/quoting';
 import type { Session } from '@muster/protocol/sessions';
 import { REPORTABLE_STATES } from '@muster/protocol/states';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toJson } from '../../output/print.ts';
 import { describePrompt, insist } from '../../sending.ts';
 import { pagesOf } from '../../transcript.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { allSkills, findSkill, searchSkills } from '../../skills.ts';
 import { defineTool } from '../tool.ts';
 

@@ -3,7 +3,7 @@ import { MusterError } from '@muster/protocol/errors';
 import { untrusted } from '@muster/protocol/quoting';
 import { isActive } from '@muster/protocol/task-states';
 import type { TaskDetail } from '@muster/protocol/tasks';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toJson } from '../../output/print.ts';
 import { inRounds, insist, type Patience } from '../../sending.ts';
 import { callerEnv, READ } from '../../workspaces/options.ts';

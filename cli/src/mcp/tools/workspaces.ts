@@ -1,5 +1,5 @@
 import { untrusted } from '@muster/protocol/quoting';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toJson } from '../../output/print.ts';
 import { callerEnv, findWorkspace, reference, WRITE } from '../../workspaces/options.ts';
 import { defineTool, paragraphs } from '../tool.ts';
