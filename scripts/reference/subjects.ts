@@ -1,7 +1,7 @@
 import { events, operations, views } from '@muster/protocol/catalog';
 import type { Message } from '@muster/protocol/define';
 import { operationPath } from '@muster/protocol/subjects';
-import { z } from 'zod';
+import * as z from 'zod';
 import { code } from './markdown.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;

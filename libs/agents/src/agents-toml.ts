@@ -1,7 +1,7 @@
 /** Reads agents.toml: one table for each agent. A mistake costs the agent that it is in, and no other. */
 import { didYouMean } from '@muster/protocol/errors';
 import { parse, TomlError } from 'smol-toml';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { BUILT_IN } from './built-in.ts';
 import { Manifest, type ManifestInput } from './manifest.ts';
 import { keysOfLines, lineOf } from './toml-lines.ts';

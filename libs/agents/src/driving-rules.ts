@@ -1,6 +1,6 @@
 /** How to type to an agent and answer its dialogs. Its input box and its dialogs are found by the status rules. */
 import { parseKey } from '@muster/protocol/keys';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Pattern } from './status-rules.ts';
 
 const KeyName = z.string().refine(parseKey, 'must be a key such as "enter", "y" or "ctrl-c"');

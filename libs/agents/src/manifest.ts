@@ -1,6 +1,6 @@
 /** What is particular to an agent. The built-in ones and those of agents.toml have the same form. */
 import { Argument, Environment } from '@muster/protocol/define';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DrivingRules } from './driving-rules.ts';
 import { HeadlessRules } from './headless/rules.ts';
 import { StatusRules } from './status-rules.ts';

@@ -1,7 +1,7 @@
 /** How an agent's signals are read. This is plain data, so a user can write it in TOML. */
 import { messageOf } from '@muster/protocol/errors';
 import { STATES } from '@muster/protocol/states';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** In a pattern `^` and `$` are the ends of a line, and `\A` and `\z` those of the whole text. */
 export function compilePattern(pattern: string): RegExp {

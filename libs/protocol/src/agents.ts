@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Environment, type Operation } from './define.ts';
 
 export const Agent = z.object({

@@ -1,5 +1,5 @@
 /** How a viewer joins a terminal. What they then say to each other is in `wire.ts`. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { Argument, Id, Nothing, type Operation } from './define.ts';
 import { Size } from './terminal.ts';
 

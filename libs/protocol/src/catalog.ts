@@ -2,7 +2,7 @@
  * Everything that can be said on the bus. Callers import only the types, so a command starts without
  * loading a schema; services import the values and parse what arrives.
  */
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { attachOperations } from './attach.ts';
 import { agentOperations } from './agents.ts';
 import { notifyEvents, notifyOperations, notifyViews } from './notify.ts';

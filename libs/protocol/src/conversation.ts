@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Environment, Id, type Message, type Operation, Path, Time } from './define.ts';
 import { Session, SessionRef } from './sessions.ts';
 import { Size } from './terminal.ts';

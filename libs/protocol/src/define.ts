@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A request and its reply. Messages change only by addition, and unknown fields are ignored. */
 export interface Operation {

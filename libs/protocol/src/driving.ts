@@ -1,5 +1,5 @@
 /** Giving an agent prompts, answers and keys. The guards are in the service, and on unless a request lifts them. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { Environment, Id, type Message, type Operation, Time } from './define.ts';
 import { SessionRef } from './sessions.ts';
 

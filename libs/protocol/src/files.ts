@@ -1,5 +1,5 @@
 /** A workspace's files and dev servers, for the browser viewer. No path leads outside the workspace, by a link or otherwise. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { Argument, Id, type Message, type Operation, Time } from './define.ts';
 import { Folder } from './git.ts';
 

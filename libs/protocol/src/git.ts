@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Argument, Environment, type Message, Nothing, type Operation, Time } from './define.ts';
 
 export const Folder = Argument.min(1).max(4096).startsWith('/', 'must be an absolute path');

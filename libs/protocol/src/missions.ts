@@ -1,5 +1,5 @@
 /** A mission is a mailbox between whoever started a workspace, the parent, and the agent in it, the child. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { Argument, Environment, Id, type Message, type Operation, Time } from './define.ts';
 import { Prompt } from './driving.ts';
 import { STATES } from './states.ts';

@@ -1,5 +1,5 @@
 /** Alerts, the feed that keeps them, the channels that carry them, and keep-awake. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { ALERT_KINDS, CHANNELS } from './alerts.ts';
 import { Id, type Message, Nothing, type Operation, Time } from './define.ts';
 import { Report } from './terminal.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Id, type Operation } from './define.ts';
 import { Size } from './terminal.ts';
 

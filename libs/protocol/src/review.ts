@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Environment, Id, type Operation } from './define.ts';
 import { Branch, Commit, DiffSize, FileDiff, Folder } from './git.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Argument, Environment, Id, type Message, Nothing, type Operation, Path, Time } from './define.ts';
 import { Status } from './status.ts';
 import { Size } from './terminal.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Environment, Id, type Message, Nothing, type Operation, Time } from './define.ts';
 import { REPORTABLE_STATES, STATES } from './states.ts';
 import { Frame } from './terminal.ts';

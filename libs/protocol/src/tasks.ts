@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Argument, Environment, Id, type Message, type Operation, Time } from './define.ts';
 import { DiffSize, FileDiff, Folder } from './git.ts';
 import { Tokens, UsageWindow } from './usage.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Message, Nothing, type Operation, Time } from './define.ts';
 
 export const TelegramStatus = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Argument, Environment, Id, type Message, Nothing, type Operation, Path, Time } from './define.ts';
 
 export const Size = z.object({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Time } from './define.ts';
 
 /** `input` leaves out what was read from the cache, and `output` includes reasoning. */

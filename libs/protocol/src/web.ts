@@ -1,5 +1,5 @@
 /** The browser viewer's devices. What its page and its service say to each other is in `bridge.ts`. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { Id, Nothing, type Operation, Time } from './define.ts';
 
 /** A browser that has been let in. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Argument, Environment, Id, type Message, Nothing, type Operation, Time } from './define.ts';
 import { Branch, Folder, GitSummary } from './git.ts';
 import { Sender } from './missions.ts';

@@ -1,5 +1,5 @@
 import { describeIssue } from '@muster/protocol/define';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Format } from './json.ts';
 
 type Migration = (fields: Record<string, unknown>) => Record<string, unknown>;

@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { describeIssue } from '@muster/protocol/define';
 import { messageOf, MusterError } from '@muster/protocol/errors';
 import { Size } from '@muster/protocol/terminal';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Hours of a busy agent. A larger recording is refused. */
 const MAX_BYTES = 256 << 20;

@@ -5,7 +5,7 @@ import { Time } from '@muster/protocol/define';
 import { messageOf } from '@muster/protocol/errors';
 import { defineFormat } from '@muster/store/format';
 import { Records } from '@muster/store/records';
-import { z } from 'zod';
+import * as z from 'zod';
 import { EMPTY_LEDGER, Ledger } from './policy/ledger.ts';
 
 const Page = z.object({

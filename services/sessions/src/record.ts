@@ -5,7 +5,7 @@ import { Program } from '@muster/protocol/sessions';
 import { Size } from '@muster/protocol/terminal';
 import { Tokens, Usage } from '@muster/protocol/usage';
 import { defineFormat } from '@muster/store/format';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What is kept of a session. Its state and its process come from the services that own them. */
 export const SessionRecord = z.object({

@@ -2,7 +2,7 @@ import { STATES } from '@muster/protocol/states';
 import { Result } from '@muster/protocol/status';
 import { defineFormat } from '@muster/store/format';
 import type { Knowledge } from '@muster/verdict/engine';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const Part = z.looseObject({});
 

@@ -3,7 +3,7 @@ import type { Address } from '@muster/bus/address';
 import type { Context } from '@muster/bus/context';
 import { defineFormat } from '@muster/store/format';
 import { Records } from '@muster/store/records';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const NAME = 'credentials';
 const PASSWORDS = defineFormat(z.object({ full: z.string().min(1), observer: z.string().min(1) }));

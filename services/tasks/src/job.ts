@@ -4,7 +4,7 @@ import { Environment, Time } from '@muster/protocol/define';
 import { Task, TaskState } from '@muster/protocol/tasks';
 import { Tokens } from '@muster/protocol/usage';
 import { defineFormat } from '@muster/store/format';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const Strings = z.array(z.string());
 

@@ -9,7 +9,7 @@ import { printable } from '@muster/protocol/text';
 import { defineFormat } from '@muster/store/format';
 import { readJson, readText, writeJson } from '@muster/store/json';
 import { Records } from '@muster/store/records';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Origin } from './job.ts';
 import { placesOf } from './places.ts';
 

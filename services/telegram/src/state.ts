@@ -6,7 +6,7 @@ import { Choice } from '@muster/protocol/driving';
 import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
 import { Turns } from '@muster/system/turns';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Text } from './text.ts';
 
 /** Of each list below. Past it the oldest entry is forgotten. */

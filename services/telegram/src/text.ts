@@ -1,6 +1,6 @@
 /** Messages as Telegram takes them. All that goes in is plain text, and only this file writes markup. */
 import { escapeMarkup, head, shorten } from '@muster/protocol/text';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Telegram takes 4,096 characters. The rest is for a title and a footer. */
 export const ROOM = 3600;

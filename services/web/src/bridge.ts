@@ -6,7 +6,7 @@ import { type OperationName, operations, type ViewName, views } from '@muster/pr
 import { isMusterError, messageOf } from '@muster/protocol/errors';
 import { pack, Up, upSubject } from '@muster/protocol/wire';
 import { type RawData, WebSocket } from 'ws';
-import { z } from 'zod';
+import * as z from 'zod';
 import { mayPublish, maySubscribe, viewerIn } from './subjects.ts';
 
 /** Changes to a view are gathered for this long after the first, so that a busy roster costs few renders. */

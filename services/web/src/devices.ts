@@ -7,7 +7,7 @@ import { Device } from '@muster/protocol/web';
 import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
 import { Turns } from '@muster/system/turns';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const LINK_MS = 10 * 60_000;
 /** Of unused links and of devices. Past it the oldest link, or the device unseen for longest, is dropped. */

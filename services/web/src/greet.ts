@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import type { Context } from '@muster/bus/context';
 import { type Hello, KEY_ALGORITHM, NOT_PAIRED, proofText, type ToPage } from '@muster/protocol/bridge';
 import type { WebSocket } from 'ws';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Bridge } from './bridge.ts';
 import type { Devices } from './devices.ts';
 

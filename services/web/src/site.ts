@@ -13,7 +13,7 @@ import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
 import { Turns } from '@muster/system/turns';
 import { WebSocketServer } from 'ws';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Assets, refuse } from './assets.ts';
 import type { Devices } from './devices.ts';
 import { greet } from './greet.ts';

@@ -3,7 +3,7 @@ import { GitSummary } from '@muster/protocol/git';
 import { PHASES } from '@muster/protocol/phases';
 import { Note, Ports, Project, Workspace } from '@muster/protocol/workspaces';
 import { defineFormat } from '@muster/store/format';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const ProjectRecord = Project.extend({
   /** The texts of the repository's set-up script that the user has approved, latest last. */

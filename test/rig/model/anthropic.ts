@@ -1,5 +1,5 @@
 /** The Messages API, as Claude Code uses it. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Dialect, questionOf, textOf, TITLE } from './script.ts';
 
 const Block = z.object({ type: z.string(), text: z.string().optional(), content: z.unknown().optional() });

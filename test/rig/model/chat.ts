@@ -1,5 +1,5 @@
 /** OpenAI's Chat Completions API, as OpenCode uses it. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { responses } from './responses.ts';
 import { type Dialect, questionOf, TITLE } from './script.ts';
 

@@ -1,5 +1,5 @@
 /** The Gemini API, as Gemini CLI uses it. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Dialect, questionOf, textOf, TITLE } from './script.ts';
 
 const Part = z.object({

@@ -1,5 +1,5 @@
 /** OpenAI's Responses API, as Codex uses it. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Dialect, questionOf, textOf, TITLE } from './script.ts';
 
 const Body = z.object({

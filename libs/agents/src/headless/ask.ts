@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { UsageWindow } from '@muster/protocol/usage';
 import { execa } from 'execa';
-import { z } from 'zod';
+import * as z from 'zod';
 import { askCodexServer, type Question } from '../codex-server.ts';
 import { EpochSeconds } from '../transcripts/format.ts';
 import type { HeadlessRules } from './rules.ts';

@@ -1,7 +1,7 @@
 /** Reads what agents print when they run headless. A record that is not known says nothing. */
 import type { Step } from '@muster/protocol/tasks';
 import type { Tokens } from '@muster/protocol/usage';
-import { z } from 'zod';
+import * as z from 'zod';
 import { callText, Count } from '../transcripts/format.ts';
 import type { HeadlessRules } from './rules.ts';
 

@@ -1,6 +1,6 @@
 /** How an agent runs as a task: with no terminal, in a throwaway home, with its prompt on standard input. */
 import { Argument, Environment } from '@muster/protocol/define';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const Word = Argument.min(1, 'must not be empty');
 const HomePath = Word.regex(/^(?!\/|(.*\/)?\.\.(\/|$))/, 'must be a path below the home folder');

@@ -6,7 +6,7 @@ import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
-import { z } from 'zod';
+import * as z from 'zod';
 import { askCodexServer } from '../codex-server.ts';
 import type { HookContext } from './inject.ts';
 

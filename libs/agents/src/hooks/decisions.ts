@@ -1,6 +1,6 @@
 /** What an agent's waiting hook prints to answer a dialog. Whatever has no such form is answered with keys. */
 import type { Choice } from '@muster/protocol/driving';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Manifest } from '../manifest.ts';
 
 export interface Decision {

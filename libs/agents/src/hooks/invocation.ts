@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Claude Code and Gemini CLI start a command with a slash, and Codex a skill with a dollar. A plugin's has a prefix. */
 const COMMAND = /^\s*[/$](?:[\w-]+:)?([\w-]+)(?:\s|$)/;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Variables } from '../installed.ts';
 
 const Config = z.looseObject({ plugin: z.array(z.unknown()).default([]) });

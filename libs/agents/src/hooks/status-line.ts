@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Usage } from '@muster/protocol/usage';
 import { readText } from '@muster/store/json';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Variables } from '../installed.ts';
 import { claudeFolder } from '../transcripts/claude.ts';
 import { EpochSeconds } from '../transcripts/format.ts';

@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import type { Turn } from '@muster/protocol/conversation';
 import { isErrno } from '@muster/protocol/errors';
 import type { Tokens, Usage } from '@muster/protocol/usage';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Variables } from '../installed.ts';
 
 /** A call can hold a whole file. This much says what it was. */

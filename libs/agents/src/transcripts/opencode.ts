@@ -1,7 +1,7 @@
 /** OpenCode keeps its conversations in SQLite. This reads the copy that hooks/opencode.mjs writes as it goes. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { called, Count, type Entry, said, Stamp, type TranscriptFormat } from './format.ts';
 
 const Line = z.object({ key: z.string(), time: Stamp });

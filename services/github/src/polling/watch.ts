@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Time } from '@muster/protocol/define';
 import { Pull, type PullStatus } from '@muster/protocol/github';
 import type { Workspace } from '@muster/protocol/workspaces';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GitHubError } from '../api/client.ts';
 import type { Reading, Result, Target } from '../host.ts';
 import { type News, newsBetween, toldAfter } from '../news.ts';

@@ -6,7 +6,7 @@ import type { Awake } from '@muster/protocol/notify';
 import type { Session } from '@muster/protocol/sessions';
 import { defineFormat } from '@muster/store/format';
 import { Records } from '@muster/store/records';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Alarm } from '../alarm.ts';
 import { demand, type Reasons } from './demand.ts';
 import { type Hold, inhibitSleep } from './inhibitor.ts';

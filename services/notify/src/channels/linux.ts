@@ -8,7 +8,7 @@ import { messageOf } from '@muster/protocol/errors';
 import type { Dispatch } from '@muster/protocol/notify';
 import { defineFormat } from '@muster/store/format';
 import { Records } from '@muster/store/records';
-import { z } from 'zod';
+import * as z from 'zod';
 import { opener, targetOf } from './click.ts';
 import type { Daemon, Handle } from './freedesktop.ts';
 

@@ -1,7 +1,7 @@
 /** All that the policy remembers, as plain JSON, and all that it asks of the world. Times are milliseconds since 1970. */
 import { type AlertKind, type ChannelName, CHANNELS } from '@muster/protocol/alerts';
 import { Alert, Dispatch } from '@muster/protocol/notify';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const Entry = z.object({
   alert: Alert,

@@ -6,7 +6,7 @@ import { MusterError } from '@muster/protocol/errors';
 import { isPending } from '@muster/protocol/prompts';
 import { defineFormat } from '@muster/store/format';
 import { Records } from '@muster/store/records';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Of one session. One more is refused. */
 const MAX_QUEUED = 500;

@@ -7,7 +7,7 @@ import type { Session } from '@muster/protocol/sessions';
 import { hasEnded } from '@muster/protocol/states';
 import { defineFormat } from '@muster/store/format';
 import { Records } from '@muster/store/records';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { findNamed } from '../names.ts';
 import { SessionRecord, usageOf } from '../record.ts';
 import type { Roster } from '../roster.ts';

@@ -2,7 +2,7 @@
 import { Id } from '@muster/protocol/define';
 import { MusterError } from '@muster/protocol/errors';
 import { Letter, Mission } from '@muster/protocol/missions';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Its file is written whole for each message. Past this only the result is taken. */
 const MAX_MESSAGES = 500;

@@ -7,7 +7,7 @@ import type { Target } from '@muster/protocol/tasks';
 import { printable } from '@muster/protocol/text';
 import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
-import { z } from 'zod';
+import * as z from 'zod';
 import { READ } from '../measure.ts';
 import type { Scope } from '../registry.ts';
 import { briefingOf } from './briefing.ts';
