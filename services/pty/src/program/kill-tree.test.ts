@@ -42,6 +42,8 @@ test.each([
   [['/bin/bash'], 'SIGHUP'],
   [['-zsh'], 'SIGHUP'],
   [['bash', '--norc', '-i'], 'SIGHUP'],
+  [['/bin/bash', '--rcfile', '/m/bashrc'], 'SIGHUP'],
+  [['fish', '--init-command', 'source /m/init.fish'], 'SIGHUP'],
   [['bash', '-c', 'make'], 'SIGTERM'],
   [['sh', 'build.sh'], 'SIGTERM'],
   [['ssh'], 'SIGTERM'],

@@ -54,7 +54,10 @@ function withDescendants(all: ProcessInfo[], isRoot: (each: ProcessInfo) => bool
 /** A shell at its prompt ignores SIGTERM; a hang-up is how one is asked to leave. */
 export function politeSignal([program = '', ...args]: string[]): NodeJS.Signals {
   const isShell = /^-?(a|ba|c|da|fi|k|tc|z)?sh$/.test(basename(program));
-  return isShell && args.every((arg) => /^(--.*|-[^c]+)$/.test(arg)) ? 'SIGHUP' : 'SIGTERM';
+  // Where `ps` gives the arguments, a start-up option's value may be several words.
+  const startUp = args.findIndex((arg) => /^--(rcfile|init-file|init-command)$/.test(arg));
+  const own = startUp < 0 ? args : args.slice(0, startUp);
+  return isShell && own.every((arg) => /^(--.*|-[^c]+)$/.test(arg)) ? 'SIGHUP' : 'SIGTERM';
 }
 
 /** Ends a program and all that it started: by asking, then after `graceMs` by force. Returns any that are left. */
