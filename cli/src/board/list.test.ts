@@ -26,6 +26,12 @@ const mixed = () => ({
   pulls: new Map([['red', pull('failed')]]),
 });
 
+test('it opens on what needs you, even if the workspaces are heard of before the sessions', () => {
+  const { sessions, ...rest } = mixed();
+  const stand = new Stand({ ...rest, sessions: undefined }).send({ type: 'records', change: { sessions } });
+  expect(stand.board.selected).toBe('asks');
+});
+
 test('what needs you comes first, then the busiest project', () => {
   const stand = new Stand(mixed());
   expect(order(stand)).toEqual([

@@ -66,6 +66,8 @@ export function withChange(
   change: Partial<Records & Pick<Board, 'grouping' | 'awaited'>>,
 ): Board {
   const { board } = relist({ ...before, ...change });
+  // Workspaces can come first, and one of them would keep the selection from a session that needs the user.
+  if (!board.sessions) return board;
   const { listed } = board;
   const place = before.listed.findIndex(({ id }) => id === board.selected);
   const heir = listed[Math.max(0, Math.min(place, listed.length - 1))];
