@@ -325,6 +325,14 @@ describe('any other program', () => {
     expect(play(StatusRules.parse({}), [[0.1, 'o', '$ '], ...typing, [9, 'r', '4x9']]).states).toBe('idle');
   });
 
+  test('does not work because a restart finds more on its screen', () => {
+    const rules = StatusRules.parse({});
+    const { known } = play(rules, [[0.1, 'o', '$ ']]);
+    const frame = { cols: 80, rows: 30, lines: ['$ ls'], dim: [], cursor: {}, title: '', reports: [] };
+    const after = (late) => advance(rules, known, { type: 'frame', frame, late }, 1e6).current.state;
+    expect([after(true), after(false)]).toEqual(['idle', 'working']);
+  });
+
   test('is believed when it speaks OSC 7501', () => {
     const asking = osc7501(4, `state=blocked:kind=question:msg=${btoa('Go on?')}`);
     const { states, changes } = play(StatusRules.parse({}), [

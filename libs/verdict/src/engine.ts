@@ -16,7 +16,8 @@ const QUIET_MS = 5 * 60_000;
 const EAGER_MS = 3000;
 
 export type Signal =
-  | { type: 'frame'; frame: Frame }
+  /** `late` says that it may have been drawn long ago, as the first that is seen after a restart. */
+  | { type: 'frame'; frame: Frame; late?: boolean }
   | { type: 'hook'; payload: unknown }
   | ({ type: 'report' } & StatusReport)
   /** `lost` says that the terminal went before its program could give a code, as in a reboot. */
@@ -150,11 +151,18 @@ function catchUp(rules: StatusRules, known: Knowledge, frame: Frame, now: number
 
 function hear(rules: StatusRules, known: Knowledge, signal: Signal, now: number): Knowledge {
   const { senses, current } = known;
-  if (signal.type === 'frame')
-    return {
-      ...known,
-      senses: hearFrame(rules, senses, signal.frame, isUntouched(known) ? 'starting' : current.state, now),
-    };
+  if (signal.type === 'frame') {
+    const heard = hearFrame(
+      rules,
+      senses,
+      signal.frame,
+      isUntouched(known) ? 'starting' : current.state,
+      now,
+    );
+    const isOld = signal.late && current.state !== 'working';
+    const words = isOld ? { ...heard.words, output: senses.words.output } : heard.words;
+    return { ...known, senses: { ...heard, words } };
+  }
   if (signal.type === 'report') {
     const reading = { claim: signal.state, rule: 'reported', facts: { message: signal.message } };
     const words = tell(senses.words, 'report', reading, now);

@@ -41,6 +41,7 @@ export class Tracker implements Recipient {
   readonly token: string;
   readonly launched: string | null;
   readonly #held = new HeldHooks();
+  readonly #isRestored: boolean;
   #agent: string | null;
   #known: Knowledge;
   #result: Result | undefined;
@@ -67,6 +68,7 @@ export class Tracker implements Recipient {
     this.launched = checkpoint.launched;
     this.#agent = checkpoint.agent;
     this.#result = checkpoint.result;
+    this.#isRestored = checkpoint.known !== undefined;
     // After a restart, those that the screen still holds may have been passed on already.
     this.#reportSeq = checkpoint.known ? Infinity : 0;
     this.#known = this.#told = checkpoint.known ?? begin(Date.now(), checkpoint.conversation);
@@ -111,8 +113,9 @@ export class Tracker implements Recipient {
   frame(frame: Frame): void {
     // A frame that was asked for can be overtaken by one that was published.
     if (frame.revision < this.#revision) return;
+    const late = this.#revision < 0 && this.#isRestored;
     this.#revision = frame.revision;
-    this.signal({ type: 'frame', frame });
+    this.signal({ type: 'frame', frame, late });
     const reports = noticesAfter(this.#reportSeq, frame.reports);
     this.#reportSeq = frame.reports.at(-1)?.seq ?? 0;
     const { bus } = this.shared.context;
