@@ -24,16 +24,18 @@ export interface Place {
 /** Every session, most urgent first, then every open workspace. */
 export const useRoster = create<{ items: Item[]; isReady: boolean }>(() => ({ items: [], isReady: false }));
 
-for (const view of ['sessions', 'workspaces', 'pulls'] as const) bus.watch(view);
+for (const view of ['workspaces', 'pulls', 'sessions'] as const) bus.watch(view);
 
 useViews.subscribe(({ sessions, workspaces, pulls }, before) => {
+  // A workspace that seemed to have no sessions would lose its columns.
+  if (!sessions) return;
   if (sessions === before.sessions && workspaces === before.workspaces && pulls === before.pulls) return;
   const items = itemsOf({
-    sessions: [...(sessions?.values() ?? [])].sort(byUrgency),
+    sessions: [...sessions.values()].sort(byUrgency),
     workspaces: [...(workspaces?.values() ?? [])],
     pulls: pulls ?? new Map(),
   });
-  useRoster.setState({ items, isReady: sessions !== undefined });
+  useRoster.setState({ items, isReady: true });
 });
 
 export function routeTo({ session, workspace }: Pick<Item, 'session' | 'workspace'>): [string, string] {
