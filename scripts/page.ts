@@ -17,7 +17,7 @@ export async function buildPage(outdir: string): Promise<Metafile> {
     metafile: true,
     minify: true,
     format: 'esm',
-    target: ['chrome120', 'firefox128', 'safari17.5'],
+    target: ['chrome123', 'firefox128', 'safari17.5'],
     legalComments: 'none',
     define: { 'process.env.NODE_ENV': '"production"' },
   });

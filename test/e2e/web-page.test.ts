@@ -15,7 +15,9 @@ const ECHO = 'echo ready; while read line; do echo "got $line"; done';
 /** Over the bus, which spares the start of a command. */
 async function start(rig: Rig, name: string, script = ECHO, cwd = rig.cwd) {
   const program = { kind: 'command' as const, command: ['sh', '-c', script] };
-  return (await (await rig.bus()).call('sessions.launch', { name, program, cwd, caller: { cwd, env: rig.env } })).id;
+  return (
+    await (await rig.bus()).call('sessions.launch', { name, program, cwd, caller: { cwd, env: rig.env } })
+  ).id;
 }
 
 async function sizeOf(rig: Rig, id: string) {
@@ -54,7 +56,9 @@ test('by keyboard alone: find a session, type, search, and go to what waits', as
 
   await bus.call('status.report', { id: other, state: 'question', message: 'Which one?' });
   await eventually(() => page.title()).toBe('(1) echo · Muster');
-  expect(await page.locator('link[rel=icon]').getAttribute('href')).toContain(encodeURIComponent('>1</text>'));
+  expect(await page.locator('link[rel=icon]').getAttribute('href')).toContain(
+    encodeURIComponent('>1</text>'),
+  );
   await page.keyboard.press('Alt+Shift+N');
   await terminalShows(page, 'elsewhere');
 
@@ -62,6 +66,9 @@ test('by keyboard alone: find a session, type, search, and go to what waits', as
   await page.getByRole('button', { name: 'End it' }).press('Enter');
   await page.getByLabel('The last screen').getByText('elsewhere').waitFor();
   await photograph(page, 'terminal-ended');
+  await run(page, '>dismiss other');
+  await page.getByRole('dialog').getByRole('button', { name: 'Dismiss' }).press('Enter');
+  await page.getByRole('heading', { name: 'Live grid' }).waitFor();
 
   const loaded = await page.evaluate<{ name: string; encodedBodySize: number }[]>(
     `performance.getEntriesByType('resource').map((entry) => entry.toJSON())`,
@@ -72,12 +79,19 @@ test('by keyboard alone: find a session, type, search, and go to what waits', as
 
 test('markup in a name, a title, a branch, a question or a screen stays text', async ({ rig, open }) => {
   const markup = '<img/src=x/onerror=alert(1)>';
-  const workspace = await Checkout.create(rig, 'marked').workspace(`Title ${markup}`, { name: `w${markup}`, branch: `b${markup}` });
+  const workspace = await Checkout.create(rig, 'marked').workspace(`Title ${markup}`, {
+    name: `w${markup}`,
+    branch: `b${markup}`,
+  });
   const id = await start(rig, `s${markup}`, `echo 'o${markup}'; cat`, workspace.path);
   await (await rig.bus()).call('status.report', { id, state: 'question', message: `q${markup}` });
   const page = await open();
   const shows = async (...texts: string[]) => {
-    for (const text of texts) await page.getByText(text + markup).first().waitFor();
+    for (const text of texts)
+      await page
+        .getByText(text + markup)
+        .first()
+        .waitFor();
     expect(await page.locator('img[src^=x]').count()).toBe(0);
     expect(await accessibilityFaults(page)).toEqual([]);
   };
@@ -125,7 +139,10 @@ test('columns are resized, moved and closed, and are there again on return', asy
   expect(await accessibilityFaults(page)).toEqual([]);
 });
 
-test('the write token moves with the keys, an image is saved, and a closed tab leaves', async ({ rig, open }) => {
+test('the write token moves with the keys, an image is saved, and a closed tab leaves', async ({
+  rig,
+  open,
+}) => {
   const id = await start(rig, 'shared');
   const viewer = rig.viewer(['attach', 'shared'], { cols: 90, rows: 20 });
   await viewer.waitFor('ready');
@@ -157,24 +174,34 @@ test('the write token moves with the keys, an image is saved, and a closed tab l
 
 test('a phone looks and types without resizing, installs, and is notified', async ({ rig, open }) => {
   const bus = await rig.bus();
-  const id = await start(rig, 'desk');
+  const id = await start(rig, 'desk', `echo at-the-top; seq 45; ${ECHO}`);
   const page = await open({ ...PHONE, permissions: ['notifications'] });
   await page.getByRole('link', { name: 'desk' }).tap();
   await terminalShows(page, 'ready');
   await page.getByLabel('Command', { exact: true }).fill('from the phone');
   await page.getByLabel('Send').tap();
   await terminalShows(page, 'got from the phone');
-  await page.getByLabel('left', { exact: true }).tap();
+  await page.getByRole('button', { name: 'left', exact: true }).tap();
   await terminalShows(page, '^[[D');
   await page.setViewportSize({ width: 780, height: 390 });
   await page.getByText('Watching at 120×40').waitFor();
   await page.setViewportSize(PHONE.viewport);
   expect(await accessibilityFaults(page)).toEqual([]);
   expect(await sizeOf(rig, id)).toBe('120×40');
+  const devTools = await page.context().newCDPSession(page);
+  const drag = async (x: number, y: number) => {
+    const touch = (type, ...touchPoints) => devTools.send('Input.dispatchTouchEvent', { type, touchPoints });
+    await touch('touchStart', { x: 300, y: 200 });
+    for (const part of [0.3, 0.6, 1]) await touch('touchMove', { x: 300 + x * part, y: 200 + y * part });
+    await touch('touchEnd');
+  };
+  await drag(0, 250);
+  await terminalShows(page, 'at-the-top');
+  await drag(-200, 0);
+  await eventually(() => page.locator('.terminal-box').evaluate((box) => box.scrollLeft)).toBeGreaterThan(0);
   await page.getByText('Fit to phone').tap();
   await eventually(async () => parseInt(await sizeOf(rig, id))).toBeLessThan(60);
 
-  const devTools = await page.context().newCDPSession(page);
   const { installabilityErrors } = await devTools.send('Page.getInstallabilityErrors');
   // A test's profile is a private one.
   expect(installabilityErrors.filter(({ errorId }) => errorId !== 'in-incognito')).toEqual([]);
@@ -198,23 +225,30 @@ test('a phone looks and types without resizing, installs, and is notified', asyn
   await page.getByRole('heading', { name: 'Devices' }).waitFor();
 });
 
-test('when web, the bus or the host is killed, the page says so and recovers by itself', async ({ rig, open }) => {
+test('when web, the bus or the host is killed, the page says so and recovers by itself', async ({
+  rig,
+  open,
+}) => {
   const id = await start(rig, 'lasting');
   const page = await open();
   await goTo(page, `s/${id}`);
   await terminalShows(page, 'ready');
-  await page.evaluate(`window.titles = []; new MutationObserver(() => titles.push(document.title)).observe(document.querySelector('title'), { childList: true })`);
+  await page.evaluate(
+    `window.titles = []; new MutationObserver(() => titles.push(document.title)).observe(document.querySelector('title'), { childList: true })`,
+  );
   const pids = await pidsOf(rig);
   for (const victim of ['web', 'bus', 'pty']) {
     await page.keyboard.type(`${victim} `);
     await terminalShows(page, `${victim} `);
     process.kill(pids[victim]!, 'SIGKILL');
-    if (victim !== 'pty') await eventually(() => page.evaluate('titles.splice(0).join()')).toContain('Offline');
-    await start(rig, `after-${victim}`);
+    if (victim === 'pty') await rig.waitForSession(id, ({ hostPid }) => hostPid && hostPid !== pids.pty);
+    else await eventually(() => page.evaluate('titles.splice(0).join()')).toContain('Offline');
+    const renaming = { session: id, name: `after-${victim}` };
+    await (await rig.bus()).call('sessions.rename', renaming, { repeatable: true, timeoutMs: PATIENCE_MS });
     await page.getByRole('link', { name: `after-${victim}` }).waitFor();
     await page.getByText('Reconnecting…').first().waitFor({ state: 'hidden' });
     await page.keyboard.type('is back\n');
     await terminalShows(page, `got ${victim} is back`);
   }
-  expect(await page.title()).toBe('lasting · Muster');
+  expect(await page.title()).toBe('after-pty · Muster');
 });

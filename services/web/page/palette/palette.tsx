@@ -3,7 +3,7 @@ import type { Item } from '@muster/face/sections';
 import { headline } from '@muster/face/wording';
 import fuzzysort from 'fuzzysort';
 import { FolderGit2, Search } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { routeTo, useRoster } from '../state/roster.ts';
 import { go } from '../state/route.ts';
@@ -11,6 +11,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { LOOKS } from '../ui/marks.tsx';
 import type { Tone } from '../ui/parts.tsx';
 import { attempt } from '../ui/toasts.tsx';
+import { refreshAgents } from './agents.ts';
 import type { Command } from './command.ts';
 import { keysOf } from './keys.ts';
 import { commandsNow } from './registry.ts';
@@ -55,10 +56,10 @@ const reveal = (row: HTMLElement | null): void => void row?.scrollIntoView({ blo
 export function Palette({ initial }: { initial: string }): ReactNode {
   // As they were when it opened, so that nothing moves under the Enter key.
   const [items] = useState(() => useRoster.getState().items);
-  const [{ typed, entries }, setFound] = useState(() => ({
-    typed: initial,
-    entries: search(initial, items),
-  }));
+  const [typed, setTyped] = useState(initial);
+  const [areAgentsKnown, setAgentsKnown] = useState(false);
+  const entries = useMemo(() => search(typed, items), [typed, areAgentsKnown]);
+  useEffect(() => void Promise.allSettled([refreshAgents()]).then(() => setAgentsKnown(true)), []);
   const [at, setAt] = useState(0);
 
   const choose = (entry: Entry | undefined): void => {
@@ -92,7 +93,7 @@ export function Palette({ initial }: { initial: string }): ReactNode {
           spellCheck={false}
           value={typed}
           onChange={({ target: { value } }) => {
-            setFound({ typed: value, entries: search(value, items) });
+            setTyped(value);
             setAt(0);
           }}
           onKeyDown={press}

@@ -1,17 +1,26 @@
 /** What the user can do to sessions, from wherever they ask. */
-import { needsYou, nextWaiting } from '@muster/face/sections';
+import { type Item, needsYou, nextWaiting } from '@muster/face/sections';
 import type { Program, Session } from '@muster/protocol/sessions';
+import { until } from '@muster/system/until';
 import { bus } from '../client/bus.ts';
 import { ask, confirm } from '../ui/dialog.tsx';
 import { toast } from '../ui/toasts.tsx';
-import { routeTo, useRoster } from './roster.ts';
+import { placeAt, routeTo, useRoster } from './roster.ts';
 import { go, useRoute } from './route.ts';
 
 /** For a login shell's variables, and an agent that is slow to start or to end. */
 export const PATIENT = { timeoutMs: 90_000 };
 
+const LISTED_MS = 2000;
+
 export async function launch(program: Program, cwd: string | undefined): Promise<void> {
-  go('s', (await bus.call('sessions.launch', { program, cwd }, PATIENT)).id);
+  const isInWorkspace = placeAt(useRoute.getState())?.workspace !== undefined;
+  const { id } = await bus.call('sessions.launch', { program, cwd }, PATIENT);
+  // Its workspace hears of it a moment later, and until then it would show as a place of its own.
+  const isListed = (item: Item): boolean =>
+    item.id === id && (!isInWorkspace || item.workspace !== undefined);
+  await until(() => useRoster.getState().items.some(isListed), LISTED_MS);
+  go('s', id);
 }
 
 export const openShell = (cwd: string | undefined): Promise<void> => launch({ kind: 'shell' }, cwd);

@@ -8,7 +8,7 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import { bus } from '../client/bus.ts';
 import { useViews } from '../client/stores.ts';
-import { type Route, useRoute } from './route.ts';
+import { go, type Route, useRoute } from './route.ts';
 
 /** What a strip of columns is about: a workspace, or a session that has none. */
 export interface Place {
@@ -35,7 +35,14 @@ useViews.subscribe(({ sessions, workspaces, pulls }, before) => {
     workspaces: [...(workspaces?.values() ?? [])],
     pulls: pulls ?? new Map(),
   });
+  const route = useRoute.getState();
+  const shown = placeAt(route);
   useRoster.setState({ items, isReady: true });
+  if (!shown || placeAt(route)) return;
+  // What was shown has been dismissed or archived.
+  const home = { name: 'w', argument: shown.workspace?.id ?? '' };
+  if (placeAt(home)) go(home.name, home.argument);
+  else go('');
 });
 
 export function routeTo({ session, workspace }: Pick<Item, 'session' | 'workspace'>): [string, string] {

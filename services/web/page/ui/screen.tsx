@@ -36,7 +36,7 @@ const Row = memo(function Row({ line }: { line: string }) {
   return <div>{parts}</div>;
 });
 
-/** It follows the session only while it is in sight. `rows` keeps that many from the end. */
+/** It follows the session only while it is in sight. `rows` keeps that many from the end, with gaps closed up. */
 export function Screen({ session, rows = Infinity }: { session: Session; rows?: number }): ReactNode {
   const ref = useRef<HTMLDivElement>(null);
   const preview = useRef<Preview>(undefined);
@@ -60,7 +60,10 @@ export function Screen({ session, rows = Infinity }: { session: Session; rows?: 
   }, [isInSight, session.id]);
   useEffect(() => void preview.current?.follows(session), [session]);
 
-  const used = lines.slice(0, lines.findLastIndex((line) => Anser.ansiToText(line).trim()) + 1);
+  const hasText = lines.map((line) => Anser.ansiToText(line).trim() !== '');
+  const used = lines
+    .slice(0, hasText.lastIndexOf(true) + 1)
+    .filter((_, at) => rows === Infinity || hasText[at] || hasText[at - 1]);
   return (
     <div ref={ref} className="screen">
       {used.slice(-rows).map((line, at) => (

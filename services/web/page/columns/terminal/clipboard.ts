@@ -24,3 +24,14 @@ export async function saveImage(file: File): Promise<string> {
     );
   return (await bus.call('web.image', { type, base64: await base64Of(file) }, PATIENT)).path;
 }
+
+/** Carries out OSC 52, with which a program copies. It can never read the clipboard. */
+export function copyForProgram(request: string): boolean {
+  const copy = async (): Promise<void> => {
+    const bytes = Uint8Array.from(atob(request.replace(/^\w*;/, '')), (byte) => byte.charCodeAt(0));
+    if (bytes.length > 0) await navigator.clipboard.writeText(new TextDecoder().decode(bytes));
+  };
+  // A browser refuses while the page is not in front, and nobody has asked for anything.
+  void Promise.allSettled([copy()]);
+  return true;
+}

@@ -13,7 +13,7 @@ import { attempt } from '../../ui/toasts.tsx';
 import { saveImage } from './clipboard.ts';
 
 const KEYS = {
-  escape: 'esc',
+  esc: 'esc',
   tab: 'tab',
   'ctrl-c': '^C',
   up: '↑',
@@ -78,10 +78,11 @@ export function Composer({ session: { id, agent, occupant } }: { session: Sessio
         {Object.entries(KEYS).map(([key, sign]) => (
           <Button
             key={key}
-            label={key}
+            title={key}
             onClick={() => void attempt(() => bus.call('sessions.keys', { ...target, keys: [key] }))}
           >
-            {sign}
+            <span aria-hidden>{sign}</span>
+            <span className="unseen">{key}</span>
           </Button>
         ))}
       </div>

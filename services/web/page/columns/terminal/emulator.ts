@@ -11,7 +11,9 @@ import { SearchAddon } from '@xterm/addon-search';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
 import { bus } from '../../client/bus.ts';
+import { copyForProgram } from './clipboard.ts';
 import { readTheme } from './theme.ts';
+import { scrollByTouch } from './touch.ts';
 import '@xterm/xterm/css/xterm.css';
 import '../../ui/screen.css';
 
@@ -19,6 +21,8 @@ import '../../ui/screen.css';
 const [FONT_SIZE, LEAST_FONT_SIZE] = [13, 9];
 /** A drag of a column's edge resizes the program once it pauses for this long. */
 const SETTLE_MS = 60;
+/** Agents keep their hints and their status under the input box. */
+const ROWS_BELOW_CURSOR = 5;
 /** Leaves the alternate screen, undoes modes and colours, and clears all but the scrollback. */
 const RESET =
   '\x1b[?1047l\x1b[!p\x1b[?9;1000;1002;1003;1006;1016l\x1b[20l\x1b[0 q\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b[H\x1b[J';
@@ -39,7 +43,7 @@ export class Emulator {
   #standing: Standing | undefined;
   #settling: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(box: HTMLElement) {
+  constructor(private readonly box: HTMLElement) {
     const terminal = new Terminal({
       allowProposedApi: true,
       fontFamily: getComputedStyle(box).getPropertyValue('--mono'),
@@ -57,6 +61,9 @@ export class Emulator {
     terminal.open(box);
     terminal.onData((data) => this.#attachment?.type(inputKind(data), utf8(data)));
     terminal.onBinary((data) => this.#attachment?.type('reports', data));
+    terminal.onCursorMove(() => this.#revealCursor());
+    terminal.parser.registerOscHandler(52, copyForProgram);
+    scrollByTouch(terminal, box);
     this.#resizes = new ResizeObserver(() => {
       clearTimeout(this.#settling);
       this.#settling = setTimeout(() => this.#layOut(), SETTLE_MS);
@@ -135,9 +142,18 @@ export class Emulator {
     const { cols, rows } = this.#standing?.writer === false ? this.#standing.size : room;
     const scale = Math.min(1, room.cols / cols, room.rows / rows);
     this.terminal.options.fontSize = Math.max(LEAST_FONT_SIZE, Math.floor(2 * FONT_SIZE * scale) / 2);
+    this.#revealCursor();
     if (cols === this.terminal.cols && rows === this.terminal.rows) return;
     this.terminal.resize(cols, rows);
     this.#describe();
+  }
+
+  /** A screen that is taller than its box is scrolled to where the action is. */
+  #revealCursor(): void {
+    if (this.#standing?.writer !== false) return;
+    const { box, terminal } = this;
+    const bottom = ((terminal.buffer.active.cursorY + ROWS_BELOW_CURSOR) / terminal.rows) * box.scrollHeight;
+    box.scrollTop = bottom - box.clientHeight;
   }
 
   #describe(): void {

@@ -35,8 +35,9 @@ export function LiveTerminal({ session }: { session: Session }): ReactNode {
   useLayoutEffect(() => {
     const made = new Emulator(box.current as HTMLElement);
     setEmulator(made);
-    // The column was given the keyboard while this was loading.
-    if (document.activeElement === box.current?.closest('.column')) made.terminal.focus();
+    // The column was given the keyboard while this was loading, or had it on a button that is gone.
+    const column = box.current?.closest<HTMLElement>('.column[data-active=true]');
+    if (column && !isPhone && document.activeElement?.contains(column)) made.terminal.focus();
     return () => made.dispose();
   }, []);
   // A hidden tab is no viewer: it would keep the write token, and mark results as seen.
@@ -86,7 +87,6 @@ export function LiveTerminal({ session }: { session: Session }): ReactNode {
           onClick={() => setFinding(true)}
         />
       )}
-      {/* These float, since a bar that came and went would resize the terminal. */}
       <div className="terminal-status">
         {status === 'lost' && <Notice>Reconnecting…</Notice>}
         {typeof status === 'object' && 'problem' in status && (
