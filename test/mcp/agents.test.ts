@@ -2,18 +2,22 @@
 import { expect } from 'vitest';
 import { approve } from '../rig/drive.ts';
 import { test } from '../rig/test.ts';
+import { serverLeaves } from './client.ts';
 
 test.for(['codex', 'gemini', 'opencode'])(
-  '%s starts with the instructions and the tools, which know its session',
+  '%s starts with the instructions and the tools, which know its session and outlast an idle spell',
   async (name, { rig, agent }) => {
     const model = await agent(name);
     if (name === 'gemini') await rig.ok('agents', 'install', 'gemini');
-    model.script({ mcp: 'list_sessions' }, { say: 'Listed.' });
-    const id = await rig.launch(name, 'List the sessions');
+    model.script({ say: 'Hello.' }, { mcp: 'list_sessions' }, { say: 'Listed.' });
+    const id = await rig.launch(name, 'Say hello');
+    const { pid } = await rig.waitForState(id, 'done');
+    expect(model.lastBody).toMatch(/skills tool has a short page|short page on it with the skills tool/);
+    await serverLeaves(pid);
+    await rig.ok('send', id, 'List the sessions');
     if (name === 'gemini') await approve(rig, id);
     await rig.waitForText(id, 'Listed.');
     expect(model.requests.at(-1).results.join()).toContain(`Yours is ${id}.`);
-    expect(model.lastBody).toContain('The skills tool has a short page');
   },
 );
 
@@ -22,13 +26,14 @@ test('Claude Code hears of the skills at its start, after a clear and after a co
   agent,
 }) => {
   const model = await agent('claude');
-  const introductions = () => model.lastBody.split('This session runs in Muster').length - 1;
+  const introductions = () => model.lastBody.split('runs their coding agents with Muster').length - 1;
   model.script(
     { mcp: 'skills', load: true },
     { mcp: 'skills', input: { name: 'delegate' } },
     { say: 'Read.' },
   );
   const id = await rig.launch('claude', 'Read the page');
+  await serverLeaves((await rig.waitForState(id, 'permission')).pid);
   await approve(rig, id);
   await rig.waitForState(id, 'done');
   expect(model.requests.at(-1).results.join()).toContain('# Delegating a task');

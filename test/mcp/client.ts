@@ -1,7 +1,10 @@
 /** The SDK's own client, on a rig's `muster mcp`. */
+import { execFileSync } from 'node:child_process';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { McpCommand } from '@muster/agents/mcp';
+import { expect } from 'vitest';
+import { PATIENCE_MS } from '../rig/changes.ts';
 import type { Rig } from '../rig/rig.ts';
 
 interface Options {
@@ -9,12 +12,16 @@ interface Options {
   session?: string;
   cwd?: string;
   server?: McpCommand;
+  name?: string;
 }
 
-export async function openClient(rig: Rig, { session, cwd = rig.cwd, server }: Options = {}) {
+export async function openClient(
+  rig: Rig,
+  { session, cwd = rig.cwd, server, name: own = 'test' }: Options = {},
+) {
   const env = { ...rig.env, ...(session && { MUSTER_SESSION: session }) };
   const transport = new StdioClientTransport({ command: 'muster', args: ['mcp'], ...server, env, cwd });
-  const client = new Client({ name: 'test', version: '1' });
+  const client = new Client({ name: own, version: '1' });
   await client.connect(transport);
 
   const attempt = async (name: string, input: Record<string, unknown>, failing: boolean) => {
@@ -35,3 +42,19 @@ export async function openClient(rig: Rig, { session, cwd = rig.cwd, server }: O
 
 /** What a result labels as untrusted. */
 export const untrustedPart = (text: string) => /<(untrusted-\w+)>\n([^]*)\n<\/\1>/.exec(text)?.[2];
+
+function commandsBelow(root: number) {
+  const table = execFileSync('ps', ['-axww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' });
+  const rows = [...table.matchAll(/^ *(\d+) +(\d+) (.*)$/gm)];
+  const below = (parent: unknown): string[] =>
+    rows.filter((row) => row[2] === String(parent)).flatMap(([, pid, , args = '']) => [args, ...below(pid)]);
+  return below(root);
+}
+
+/** Waits until the server below a process has left, and its script waits for the next message. */
+export async function serverLeaves(root: number) {
+  await expect
+    .poll(() => commandsBelow(root), { timeout: PATIENCE_MS, interval: 250 })
+    .toContain('dd bs=1 count=1');
+  expect(commandsBelow(root).filter((line) => /^\S*node .* mcp$/.test(line))).toEqual([]);
+}

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { sessionServer } from '@muster/agents/mcp';
 import { expect } from 'vitest';
@@ -6,7 +6,7 @@ import { Checkout } from '../rig/checkout.ts';
 import { CLI } from '../rig/paths.ts';
 import { installScribe, Scribe } from '../rig/scribe.ts';
 import { test } from '../rig/shared.ts';
-import { openClient, untrustedPart } from './client.ts';
+import { openClient, serverLeaves, untrustedPart } from './client.ts';
 
 test('a client outside Muster learns the workflow and reads the skills without starting it', async ({
   rig,
@@ -85,22 +85,15 @@ test('send_prompt is there only while the setting is on, and gets past no guard'
   expect(await refusal('send_prompt', { session: 'writer', text: 'Go' })).toContain('turned this tool off');
 });
 
-test.skipIf(process.platform !== 'linux')(
-  'an idle server leaves memory, and the next call finds it again',
-  async ({ rig }) => {
-    const { client, pid, call } = await openClient(rig, { server: sessionServer(dirname(CLI)) });
-    const namesBelow = (parent) =>
-      (readFileSync(`/proc/${parent}/task/${parent}/children`, 'utf8').match(/\d+/g) ?? []).flatMap(
-        (child) => [readFileSync(`/proc/${child}/comm`, 'utf8').trim(), ...namesBelow(child)],
-      );
-    await expect.poll(() => namesBelow(pid), { timeout: 30_000 }).toEqual(['sh', 'dd']);
-    const [long, short] = await Promise.all([
-      call('skills', { query: `${'é '.repeat(100_000)}missions` }),
-      call('skills'),
-    ]);
-    expect(long).toMatch(/^muster-missions/);
-    expect(short.split('\n')).toHaveLength(5);
-    await client.close();
-    expect(existsSync(`/proc/${pid}`)).toBe(false);
-  },
-);
+test('an idle server leaves memory, and the next call finds it again', async ({ rig }) => {
+  const { client, pid, call } = await openClient(rig, { server: sessionServer(dirname(CLI)) });
+  await serverLeaves(pid);
+  const [long, short] = await Promise.all([
+    call('skills', { query: `${'é '.repeat(100_000)}missions` }),
+    call('skills'),
+  ]);
+  expect(long).toMatch(/^muster-missions/);
+  expect(short.split('\n')).toHaveLength(5);
+  await client.close();
+  expect(() => process.kill(pid, 0)).toThrow('ESRCH');
+});

@@ -58,6 +58,10 @@ test("set-up twice and then uninstall gives back the user's files byte for byte"
   expect(snapshot(rig)).toEqual(after);
 
   await rig.ok('config', 'set', 'attach.prefix', 'ctrl-a');
+  for (const command of ['setup', 'uninstall'])
+    expect(await rig.musterWith({ env: { CLAUDECODE: '1' } }, command, '--yes')).toMatchObject({
+      exitCode: 3,
+    });
   await rig.ok('uninstall');
   expect(snapshot(rig)).toEqual(before);
   expect(await rig.ok('config', 'get', 'attach.prefix')).toBe('ctrl-a');
@@ -102,7 +106,11 @@ test('set-up asks on a terminal, and prints the command for each answer', async 
   await answer('`muster new` start', 'codx');
   await answer('Choose one of', 'Codex');
   await viewer.waitFor('muster config set workspaces.agent codex');
-  // BUDGETS
+  await answer('Tasks a day', 'many');
+  await answer('must be', '20');
+  await viewer.waitFor('muster config set budgets.all.runs 20');
+  viewer.type('\r'.repeat(5));
+  await viewer.waitFor('To change it: muster config set budgets.codex.weekly 80');
   await answer('Give Claude Code', '');
   await answer('Give Codex', 'y');
   await answer('Copy them', 'n');

@@ -89,6 +89,8 @@ test("the token goes to the system's keyring where there is one, and leaves it a
   await rig.ok('down');
   await rig.ok('up');
   expect((await telegram.ask(code)).text).toContain('Paired');
-  await rig.ok('telegram', 'unpair');
+  expect(await rig.ok('uninstall', '--dry-run')).toContain('keyring');
+  expect(await stored()).toBe(TOKEN);
+  await rig.ok('uninstall');
   expect(await stored()).toBe('');
 });

@@ -1,4 +1,5 @@
 import { defineCommand } from '../command.ts';
+import { refuseInsideAgent } from '../inside-agent.ts';
 import { Flags } from '../oclif.ts';
 import { openQuestions } from '../setup/questions.ts';
 import { walkThrough } from '../setup/walk.ts';
@@ -12,5 +13,8 @@ export default defineCommand({
     'muster setup --yes': 'Add everything, and keep the settings',
   },
   flags: { yes: Flags.boolean({ char: 'y', summary: 'Ask nothing, and accept every offer' }) },
-  run: ({ flags }, { home }) => walkThrough(home, flags.yes ? undefined : openQuestions()),
+  async run({ flags }, { home }) {
+    await refuseInsideAgent(home, 'set Muster up');
+    return walkThrough(home, flags.yes ? undefined : openQuestions());
+  },
 });

@@ -1,5 +1,6 @@
 import { defineCommand } from '../command.ts';
 import { canAsk, confirm } from '../confirm.ts';
+import { refuseInsideAgent } from '../inside-agent.ts';
 import { Flags } from '../oclif.ts';
 import { json } from '../options.ts';
 import { note, print, printJson } from '../output/print.ts';
@@ -26,6 +27,7 @@ export default defineCommand({
   },
   async run({ flags }, cli) {
     const { home } = cli;
+    if (!flags['dry-run']) await refuseInsideAgent(home, 'uninstall Muster');
     const removals = [...(await additions(home)), ...extension(), ...autostart(), ...(await keyring(cli))];
     const lines = removals
       .filter(({ state }) => state === 'present')

@@ -8,6 +8,7 @@ import { settingsOrDefaults } from '@muster/config/settings';
 import { messageOf } from '@muster/protocol/errors';
 import { undoNpmStart } from '../npm-start.ts';
 import { note } from '../output/print.ts';
+import { MCP_CLIENTS } from '../setup/program.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import { Lifetime } from './lifetime.ts';
 import type { Tool } from './tool.ts';
@@ -50,7 +51,12 @@ export async function main(): Promise<void> {
     for (const [name, { description, input, readOnly = false, run }] of Object.entries(tools)) {
       const config = { description, inputSchema: input, annotations: { readOnlyHint: readOnly } };
       server.registerTool(name, config, async (given, { mcpReq: { signal } }) => {
-        const text = await lifetime.during(run(given as never, { connect, sender, settings, signal }));
+        const client = MCP_CLIENTS.find((id) =>
+          server.server.getClientVersion()?.name.toLowerCase().includes(id),
+        );
+        const text = await lifetime.during(
+          run(given as never, { connect, sender, settings, client, signal }),
+        );
         return { content: [{ type: 'text', text }] };
       });
     }

@@ -10,6 +10,8 @@ export interface Call {
   connect(): Promise<Bus>;
   settings(): Settings;
   sender: Sender;
+  /** The agent that the client says it is, if it is a known one. */
+  client: string | undefined;
   /** The client has given up. */
   signal: AbortSignal;
 }

@@ -7,9 +7,7 @@ export const mission = Args.string({
   required: true,
 });
 
-export const timeout = duration({
-  summary: 'Exit 124 after this long',
-  // Claude Code ends a command after two minutes.
-  default: 90_000,
-  defaultHelp: async () => '90s',
-});
+export const timeout = duration({ summary: 'Exit 124 after this long; 90s by default' });
+
+/** Claude Code ends a command after two minutes. */
+export const deadlineIn = (milliseconds = 90_000): number => Date.now() + milliseconds;

@@ -3,12 +3,15 @@ import { findProgram } from '@muster/agents/installed';
 import { loadRegistry } from '@muster/agents/registry';
 import type { Home } from '@muster/config/home';
 import type { SettingName } from '@muster/config/setting-table';
-import { changeSetting, readSettings } from '@muster/config/settings';
+import { changeSetting, describeSetting, readSettings } from '@muster/config/settings';
 import { isMusterError, messageOf } from '@muster/protocol/errors';
 import { note, print } from '../output/print.ts';
 import { installHook, installServer, installSkills } from './install.ts';
 import { MCP_CLIENTS } from './program.ts';
 import type { Ask } from './questions.ts';
+
+/** The agents that report how much of a subscription is used. */
+const WITH_WINDOWS = ['claude', 'codex'];
 
 function heading(text: string): void {
   note('');
@@ -29,7 +32,7 @@ export async function walkThrough(home: Home, ask: Ask | undefined): Promise<num
   }
 
   async function choose(question: string, name: SettingName, choices?: string[]): Promise<void> {
-    const now = String(readSettings(home)[name]);
+    const now = String(readSettings(home)[name] ?? describeSetting(name).default);
     for (;;) {
       const answer = (await ask?.(`${question} [${now}]`))?.toLowerCase();
       if (!answer) return note(`To change it: muster config set ${name} ${now}`);
@@ -56,7 +59,13 @@ export async function walkThrough(home: Home, ask: Ask | undefined): Promise<num
       ...ids,
     ]);
 
-  // BUDGETS
+  heading('Budgets: delegated tasks are refused past these. Enter keeps one, and "none" lifts it.');
+  await choose('Tasks a day, of all agents together?', 'budgets.all.runs');
+  await choose('Tokens of tasks a day, such as 2m?', 'budgets.all.tokens');
+  for (const { id, label } of installed.filter((each) => WITH_WINDOWS.includes(each.id))) {
+    await choose(`At what percentage of ${label}'s five-hour window?`, `budgets.${id}.five-hour`);
+    await choose('And of its weekly window?', `budgets.${id}.weekly`);
+  }
 
   if (ids.length > 0)
     heading(

@@ -15,10 +15,10 @@ interface Injection {
 }
 
 /**
- * Claude Code's hook prints this at its start, and after a clear or a compaction, since its first turn does not wait
- * for a server. The other agents put the server's own instructions in every request.
+ * Claude Code and Gemini CLI begin a first turn without waiting for a server and its instructions. So one's hook
+ * prints this at its start and after a clear or a compaction, and the other's extension has it as its context file.
  */
-const MUSTER_INTRO = `This session runs in Muster, which supervises coding agents. Through its MCP server you can delegate a sandboxed task to another agent, get a second opinion, start a workspace, talk to a parent or child agent on a mission, and alert the user. Before you do, read the short page on it with the skills tool, or \`muster skills list\` and \`muster skills get NAME\`.`;
+export const INTRO = `The user runs their coding agents with Muster. Through its MCP server you can delegate a sandboxed task to another agent, get a second opinion, start a workspace, talk to a parent or child agent on a mission, and alert the user. Before you do, read the short page on it with the skills tool, or \`muster skills list\` and \`muster skills get NAME\`.`;
 
 /** A session gets these after its launch is planned. */
 const LATE_VARIABLES = ['MUSTER_HOME', 'MUSTER_SESSION'];
@@ -56,5 +56,5 @@ export function injectMcp(
   if (route === 'codex') return { args: codexFlags(server, env), env: {} };
   if (route === 'opencode') return { args: [], env: opencodeVariables(server, env) };
   const config = JSON.stringify({ mcpServers: { muster: server } });
-  return { args: route.map((arg) => arg.split('{config}').join(config)), env: { MUSTER_INTRO } };
+  return { args: route.map((arg) => arg.split('{config}').join(config)), env: { MUSTER_INTRO: INTRO } };
 }

@@ -1,4 +1,5 @@
 import { defineCommand } from '../../command.ts';
+import { refuseInsideAgent } from '../../inside-agent.ts';
 import { Args } from '../../oclif.ts';
 import { installServer } from '../../setup/install.ts';
 import { MCP_CLIENTS, type McpClient } from '../../setup/program.ts';
@@ -11,5 +12,8 @@ export default defineCommand({
   args: {
     agent: Args.string({ description: MCP_CLIENTS.join(', '), options: [...MCP_CLIENTS], required: true }),
   },
-  run: ({ args }, { home }) => installServer(home, args.agent as McpClient),
+  async run({ args }, { home }) {
+    await refuseInsideAgent(home, "change an agent's servers");
+    return installServer(home, args.agent as McpClient);
+  },
 });

@@ -2,7 +2,7 @@ import { MusterError } from '@muster/protocol/errors';
 import { printableLines } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { ask } from '../../missions/calls.ts';
-import { timeout } from '../../missions/options.ts';
+import { deadlineIn, timeout } from '../../missions/options.ts';
 import { Args } from '../../oclif.ts';
 import { json } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
@@ -15,7 +15,7 @@ export default defineCommand({
   args: { text: Args.string({ description: 'The question', required: true }) },
   flags: { timeout, json },
   async run({ args, flags }, { connect }) {
-    const deadline = Date.now() + flags.timeout;
+    const deadline = deadlineIn(flags.timeout);
     const { reply } = await ask(await connect(), { ...args, sender: sender() }, { deadline });
     if (!reply)
       throw new MusterError('timeout', 'No reply yet. Run the same command again to go on waiting.');

@@ -2,7 +2,7 @@ import { MusterError } from '@muster/protocol/errors';
 import { printableLines } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { awaitNews, newsOf, stillActive } from '../../missions/calls.ts';
-import { mission, timeout } from '../../missions/options.ts';
+import { deadlineIn, mission, timeout } from '../../missions/options.ts';
 import { Args } from '../../oclif.ts';
 import { json } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
@@ -18,7 +18,7 @@ export default defineCommand({
   args: { mission: Args.string({ description: mission.description }) },
   flags: { timeout, json },
   async run({ args, flags }, { connect }) {
-    const deadline = Date.now() + flags.timeout;
+    const deadline = deadlineIn(flags.timeout);
     const { news, active } = await awaitNews(await connect(), { ...args, sender: sender() }, { deadline });
     if (news.length > 0)
       return flags.json ? printJson(news) : print(news.flatMap(newsOf).map(printableLines));

@@ -78,6 +78,7 @@ export const taskTools = {
         cwd: resolve(cwd),
         env: callerEnv(),
         session: call.sender.session,
+        callerAgent: call.sender.session ? undefined : call.client,
       };
       const { id } = await (await call.connect()).call('tasks.run', request, { timeoutMs: 120_000 });
       return awaited(id, until, call);

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, MusterError } from '@muster/protocol/errors';
 import type { Variables } from '../installed.ts';
-import type { McpCommand } from '../mcp.ts';
+import { INTRO, type McpCommand } from '../mcp.ts';
 
 const MANIFEST = 'gemini-extension.json';
 const SCRIPT = 'post.sh';
@@ -47,6 +47,7 @@ export function installExtension(
   return change(env, (folder) => {
     for (const script of [SCRIPT, SERVER_SCRIPT]) cpSync(join(hooksDir, script), join(folder, script));
     cpSync(join(hooksDir, 'gemini'), folder, { recursive: true });
+    writeFileSync(join(folder, 'GEMINI.md'), `${INTRO}\n`);
     const muster = {
       ...rest,
       command: '/bin/sh',

@@ -15,7 +15,12 @@ export const CHILD_GUIDE = `Whoever started you expects to hear from you, throug
 export class Missions {
   readonly boxes: Shelf<Mailbox>;
   readonly #changes = new EventEmitter<{ change: [] }>().setMaxListeners(0);
-  readonly #changed = (): void => void this.#changes.emit('change');
+  /** Children that are on their way, and so not stopped though the roster lacks them. */
+  readonly #awaited = new Set<string>();
+  readonly #sessionChanged = (id: string): void => {
+    this.#awaited.delete(id);
+    this.#changes.emit('change');
+  };
 
   constructor(private readonly scope: Scope) {
     this.boxes = new Shelf(scope.home.data('workspaces', 'missions'), defineFormat(Mailbox), () => {});
@@ -23,21 +28,23 @@ export class Missions {
 
   async load(): Promise<this> {
     await this.boxes.load(this.scope.log);
-    this.scope.registry.on('session', this.#changed);
+    this.scope.registry.on('session', this.#sessionChanged);
     return this;
   }
 
   close(): Promise<void> {
-    this.scope.registry.off('session', this.#changed);
+    this.scope.registry.off('session', this.#sessionChanged);
     return this.boxes.settled();
   }
 
   async open(id: string, sender: Sender): Promise<void> {
     const parent = (isAgent(this.scope.registry, sender) && sender.session) || null;
+    this.#awaited.add(id);
     await this.boxes.save({ id, parent, messages: [], fetched: [], heard: 'active' });
   }
 
   remove(id: string): Promise<void> {
+    this.#awaited.delete(id);
     return this.boxes.remove(id);
   }
 
@@ -48,10 +55,11 @@ export class Missions {
 
   describe(box: Mailbox): Mission {
     const { registry } = this.scope;
-    const { name, archived, settingUp } = registry.find(box.id);
+    const { name, archived, blocker } = registry.find(box.id);
     const agents = registry.sessionsOf(box.id).filter(({ kind }) => kind === 'agent');
     const child = agents.find(({ state }) => !hasEnded(state)) ?? agents[0];
-    const stopped = archived || (!settingUp && (!child || child.state === 'exited'));
+    const stopped =
+      archived || (child ? child.state === 'exited' : blocker !== null || !this.#awaited.has(box.id));
     const result = resultOf(box)?.text ?? null;
     const state = result !== null ? 'completed' : stopped ? 'stopped' : 'active';
     const open = archived ? [] : openQuestions(box);
@@ -70,7 +78,7 @@ export class Missions {
       kind,
       from,
     });
-    this.#changed();
+    this.#changes.emit('change');
     return letter;
   }
 
