@@ -181,6 +181,10 @@ describe.concurrent('a session that has ended', () => {
     expect(others).toEqual([[], [], []]);
     expect(await rig.ok('search', 'midnight')).toBe('past:assistant: tokens at MIDNIGHT');
 
+    expect(await rig.muster('resume', agent.id, '--conversation', 'typo')).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('has no conversation "typo"'),
+    });
     renameSync(folder, `${folder}-moved`);
     expect(await rig.muster('resume', agent.id)).toMatchObject({
       exitCode: 1,

@@ -1,5 +1,6 @@
 /** Which conversation a resume opens. It is the exact one, or a new one where none was begun, or the user's choice. */
 import type { Manifest } from '@muster/agents/manifest';
+import { MusterError } from '@muster/protocol/errors';
 import { promptedTranscripts } from '../conversation/files.ts';
 import type { SessionRecord } from '../record.ts';
 
@@ -25,4 +26,20 @@ export async function chooseConversation(
   if (others.length > 0)
     return { kind: 'unknown', why: `${others.length + 1} files hold conversation ${id}` };
   return { kind: 'exact', id, transcript: only.path };
+}
+
+/** One that the user names. A slip would take the place of the id on record, so it must exist. */
+export async function namedConversation(record: SessionRecord, id: string): Promise<Choice> {
+  const { name, label, transcripts } = record;
+  // OpenCode's transcripts are Muster's copies, and it can have conversations that were never copied.
+  const canTell = transcripts && transcripts.format !== 'opencode';
+  if (
+    canTell &&
+    (await promptedTranscripts({ ...record, conversation: { id, transcript: null } })).length === 0
+  )
+    throw new MusterError(
+      'not-found',
+      `${label} has no conversation "${id}", so ${name} was not resumed. Check the id; \`muster history --json\` has those of past sessions.`,
+    );
+  return { kind: 'exact', id, transcript: null };
 }

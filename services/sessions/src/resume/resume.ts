@@ -18,7 +18,7 @@ import type { SessionRecord } from '../record.ts';
 import type { Roster } from '../roster.ts';
 import { listed, start, track } from '../start.ts';
 import { restoreFolder, surroundingsOf } from '../workspace.ts';
-import { type Choice, chooseConversation } from './choose.ts';
+import { type Choice, chooseConversation, namedConversation } from './choose.ts';
 import type { History } from './history.ts';
 import { lastWordsOf } from './restoring.ts';
 
@@ -45,7 +45,7 @@ async function choose(
   if (id && !manifest)
     throw new MusterError('refused', `${record.name} is no agent, and has no conversations.`);
   if (fresh || !manifest) return { kind: 'fresh' };
-  if (id) return { kind: 'exact', id, transcript: null };
+  if (id) return namedConversation(record, id);
   const choice = await chooseConversation(record, manifest);
   if (choice.kind !== 'unknown' || (picker && manifest.picker)) return choice;
   const ways = manifest.resume
