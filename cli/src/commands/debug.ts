@@ -3,7 +3,7 @@ import { SERVICES, startsOnDemand } from '@muster/protocol/services';
 import { defineCommand } from '../command.ts';
 import { Args, Flags } from '../oclif.ts';
 import { json } from '../options.ts';
-import { print } from '../output/print.ts';
+import { print, toJson } from '../output/print.ts';
 import { inspect } from '../start/inspect.ts';
 
 export default defineCommand({
@@ -29,6 +29,6 @@ export default defineCommand({
         : `\`muster logs ${service}\` may say why.`;
       throw new MusterError('unavailable', `${service} does not answer. ${next}`);
     }
-    print(page.trimEnd());
+    print(path === '/metrics' ? page.trimEnd() : toJson(JSON.parse(page), 2));
   },
 });

@@ -52,8 +52,10 @@ export function locate(path: string): Repository | undefined {
 export function mustLocate(path: string): Repository {
   const repository = locate(path);
   if (repository) return repository;
-  const fault = existsSync(path) ? 'is not in a git repository' : 'does not exist';
-  throw new MusterError('not-found', `${path} ${fault}. Go to a checkout, or run \`git init\` there.`);
+  const fault = existsSync(path)
+    ? 'is not in a git repository. Go to a checkout, or run `git init` there.'
+    : 'does not exist. If it was a workspace, `muster workspace remove` forgets it.';
+  throw new MusterError('not-found', `${path} ${fault}`);
 }
 
 /** Every checkout of a repository, the main one first. */

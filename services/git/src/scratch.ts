@@ -22,7 +22,7 @@ export async function withScratch<T>(
       GIT_INDEX_FILE: join(folder, 'index'),
       GIT_OBJECT_DIRECTORY: join(folder, 'objects'),
       // Quoted, because a colon would end the path.
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(commonDir, 'objects')),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${join(commonDir, 'objects').replace(/["\\]/g, '\\$&')}"`,
       GIT_CONFIG_PARAMETERS: "'core.splitIndex=false' 'core.hooksPath=/dev/null' 'core.safecrlf=false'",
     });
   } finally {
