@@ -12,6 +12,7 @@ import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
 import { bus } from '../../client/bus.ts';
 import { copyForProgram } from './clipboard.ts';
+import { pacedWriter } from './pace.ts';
 import { readTheme } from './theme.ts';
 import { scrollByTouch } from './touch.ts';
 import '@xterm/xterm/css/xterm.css';
@@ -83,7 +84,7 @@ export class Emulator {
       history: true,
       request: () => ({ viewport: this.#viewport }),
       opened: () => this.#describe(),
-      output: (bytes) => new Promise((shown) => terminal.write(bytes, shown)),
+      output: pacedWriter(terminal),
       reset: () => terminal.write(RESET),
       standing: (standing, isFirst) => {
         if (isFirst && role === 'take') attachment.takeOver();
