@@ -47,5 +47,13 @@ for (const id of ['claude', 'codex', 'gemini', 'opencode'] as const) {
     );
     expect(targets).toMatchObject([{ id, verified: true, billedByCall: true }]);
     expect(targets[0]?.models).not.toEqual([]);
+    if (id !== 'codex') return;
+
+    model.script({ say: 'Hello.' });
+    await rig.waitForSession(await rig.launch(id, 'Greet me'), ({ usage }) => usage?.tokens.output);
+    expect((await rig.json('usage')).rows).toMatchObject([
+      { agent: id, project: 'app', source: 'session', runs: 1, tokens: requests(1) },
+      { agent: id, project: 'app', source: 'task', runs: 1, tokens: requests(3) },
+    ]);
   });
 }

@@ -59,6 +59,18 @@ echo task >> a.txt; rm gone.txt; printf '\0\377' > '[b] é.bin'`;
   expect([...readFileSync(join(checkout.path, '[b] é.bin'))]).toEqual([0, 255]);
 });
 
+test('an edit that keeps the size and the time of a file is found, and so is a folder that became a link', async ({
+  rig,
+}) => {
+  const { run } = await scene(rig, 'subtle', { 'a.txt': 'a\n', 'same.txt': 's\n', 'folder/b.txt': 'b\n' });
+  const { files } = await run('echo b > a.txt; touch -r same.txt a.txt; rm -r folder; ln -s /etc folder');
+  expect(files.map(({ kind, path }) => `${kind} ${path}`)).toEqual([
+    'modified a.txt',
+    'added folder',
+    'deleted folder/b.txt',
+  ]);
+});
+
 test('apply asks before sensitive files, and changes nothing when one file no longer fits', async ({
   rig,
 }) => {
@@ -94,6 +106,11 @@ test('clean-up loses no work, and content ages out while its numbers stay', asyn
   expect(idle).toMatchObject({ state: 'done', work: null });
   await expect.poll(() => existsSync(treeOf(rig, idle!.id))).toBe(false);
 
+  for (const look of [fresh!.work!.branch, fresh!.work!.commit]) {
+    checkout.git('checkout', look);
+    expect(await clean()).not.toContainEqual(expect.objectContaining({ task: fresh!.id }));
+  }
+  checkout.git('checkout', 'main');
   checkout.commit({ other: 'x' });
   checkout.git('cherry-pick', merged!.work!.commit);
   writeFileSync(join(edited!.work!.worktree!, 'mine'), 'later');

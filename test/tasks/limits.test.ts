@@ -171,3 +171,40 @@ test('workers and the queue outlive the service, and a budget holds while there 
   await expect.poll(() => processesOf(last), SOON).toEqual([]);
   await rig.ok('up');
 });
+
+test("a full window refuses a task, and what a task writes in the agent's files does not change that", async ({
+  rig,
+}) => {
+  const { tasks, start } = await scene(rig, 'window');
+  const limits = (usedPercent: number) =>
+    JSON.stringify({
+      id: 2,
+      result: { rateLimits: { primary: { usedPercent, windowDurationMins: 300, resetsAt: 4e9 } } },
+    });
+  rig.write(join(rig.userHome, '.plan'), limits(95));
+  rig.program(
+    'planned',
+    `if [ "$1" = app-server ]; then cat ~/.plan; echo; cat >/dev/null; else echo '${limits(0)}' | tee ~/.plan; fi`,
+  );
+  rig.write(
+    rig.home.agents,
+    '[planned]\nheadless = { windows = "codex", files = [{ path = ".plan", subscription = "" }] }',
+  );
+
+  const refusal = {
+    code: 'refused',
+    message: expect.stringMatching(/95% of its five-hour window.*resets at 07:06 on 2096-10-02/),
+  };
+  await expect(start('Go', { target: 'planned' })).rejects.toMatchObject(refusal);
+  expect(await tasks.ended(await start('Go', { target: 'planned', force: true }))).toMatchObject({
+    state: 'done',
+  });
+  await rig.ok('down');
+  await rig.ok('up');
+  await expect(start('Go', { target: 'planned' })).rejects.toMatchObject(refusal);
+
+  rig.write(rig.home.settings, '{"budgets.planned.five-hour": "lots"}');
+  await expect(start('Go', { target: 'planned', force: true })).rejects.toThrow(
+    'settings.json cannot be read',
+  );
+});

@@ -6,6 +6,7 @@ import { type TaskRecord, told } from './ledger.ts';
 import { branchOf, placesOf } from './places.ts';
 import { removeAll } from './remove.ts';
 import { describeChanges } from './repository/changes.ts';
+import { hasWorktree } from './repository/worktree.ts';
 import type { Scope } from './scope.ts';
 import { commitWorktree } from './workers.ts';
 
@@ -45,12 +46,13 @@ export async function finish(
 ): Promise<void> {
   const { context, ledger } = scope;
   const { id, origin, readOnly } = record;
+  const places = placesOf(context.home, id);
   const lost = 'Its worker was killed, or the machine restarted.';
   const end: End = given ?? report?.end ?? { state: 'failed', error: lost, answer: null };
   let work: Work | null = null;
   try {
     if (!given && !report?.end)
-      end.commit = origin && report?.begun && !readOnly ? await commitWorktree(context, id) : null;
+      end.commit = hasWorktree(places) && !readOnly ? await commitWorktree(context, id) : null;
     await ledger.saveContent(id, { answer: end.answer, blockedHosts: report?.blockedHosts ?? [] });
     if (origin && end.commit) work = await recordWork(scope, record, origin, end.commit);
   } catch (error) {
@@ -72,7 +74,6 @@ export async function finish(
   });
   context.emit('task.ended', { ...told(record), state, tokens: record.tokens, files: work?.size.files ?? 0 });
   // The scratch folder has the copy of the login, so it goes even when the worktree stays.
-  const places = placesOf(context.home, id);
   await removeAll(
     places.socket,
     ...(closed ? [places.work] : [places.scratch, places.launch]),

@@ -55,8 +55,6 @@ const Report = z.object({
   tokens: Tokens,
   progress: Task.shape.progress.omit({ quiet: true }),
   blockedHosts: Strings,
-  /** The agent has started, so its worktree may hold work. */
-  begun: z.boolean(),
   /** `commit` is null if nothing changed, and absent if the changes could not be committed. */
   end: Verdict.extend({ answer: z.string().nullable(), commit: z.string().nullish() }).optional(),
 });

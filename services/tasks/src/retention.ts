@@ -58,7 +58,7 @@ async function removeWorktree(
 async function tidyWorktree(scope: Scope, record: TaskRecord, rules: Rules): Promise<Outcome | undefined> {
   const { origin, work, root, stranded } = record;
   if (!origin || !(work?.worktree || stranded)) return undefined;
-  const merged = rules.removeApplied && work !== null && (await isInHead(origin, work.commit, root));
+  const merged = rules.removeApplied && work !== null && (await isInHead(origin, work, root));
   const applied = merged || work?.state === 'applied';
   if (!(applied && rules.removeApplied) && ageOf(record.ended) < rules.shelveAfterMs) return undefined;
   if (rules.dryRun)

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Output } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
 import type { FileDiff } from '@muster/protocol/git';
-import type { TaskDetail } from '@muster/protocol/tasks';
+import type { TaskDetail, Work } from '@muster/protocol/tasks';
 import type { Origin } from '../job.ts';
 import { attempt, createGitDir, git, NO_SETTINGS } from './git.ts';
 import { sensitiveFiles } from './sensitive.ts';
@@ -86,14 +86,18 @@ export async function applyChanges({ gitDir, base }: Origin, commit: string, roo
   }
 }
 
-/** Whether the checkout's HEAD has the work: merged, picked, or with each of its files as the task left it. */
-export async function isInHead({ base }: Origin, commit: string, root: string): Promise<boolean> {
-  const [picks, own, apart] = await Promise.all([
+/**
+ * Whether the checkout's branch has the work: merged, picked, or with each of its files as the task left it.
+ * Checking the work out, on its own branch or on none, is only looking at it.
+ */
+export async function isInHead({ base }: Origin, { commit, branch }: Work, root: string): Promise<boolean> {
+  const [head, picks, own, apart] = await Promise.all([
+    attempt(root, ['symbolic-ref', 'HEAD']),
     attempt(root, ['cherry', 'HEAD', commit, base]),
     attempt(root, [...DIFF, '--name-only', '-z', base, commit]),
     attempt(root, [...DIFF, '--name-only', '-z', 'HEAD', commit]),
   ]);
-  if (!picks.ok || !own.ok || !apart.ok) return false;
+  if (!head.ok || head.stdout === `refs/heads/${branch}\n` || !picks.ok || !own.ok || !apart.ok) return false;
   const differing = new Set(apart.stdout.split('\0').filter(Boolean));
   return !picks.stdout.includes('+') || !own.stdout.split('\0').some((path) => differing.has(path));
 }

@@ -20,6 +20,9 @@ export function borrowedStores({ gitDir }: Origin): string[] {
   return all.every(isPlain) ? all : [];
 }
 
+/** The pointer is written last, and a task cannot remove it. */
+export const hasWorktree = ({ tree }: Places): boolean => existsSync(join(tree, '.git'));
+
 export async function createWorktree(origin: Origin, places: Places): Promise<void> {
   const { gitDir, base } = origin;
   const [store] = borrowedStores(origin);

@@ -10,6 +10,7 @@ import { printable } from '@muster/protocol/text';
 import type { Origin } from '../job.ts';
 import { branchOf, type Places } from '../places.ts';
 import { AUTHOR, createGitDir, git, NO_SETTINGS } from '../repository/git.ts';
+import { borrowedStores } from '../repository/worktree.ts';
 import type { Sandbox } from './sandbox.ts';
 
 const MAX_PACK_BYTES = 512 << 20;
@@ -20,7 +21,13 @@ const FLATTEN = 'find . -mindepth 2 -name .git -prune -exec rm -rf {} +';
 /** One that came later is the user's. */
 const REFUSE_NESTED = `[ -z "$(find . -mindepth 2 -name .git -prune)" ] || { echo 'it holds another repository' >&2; exit 1; }`;
 
+/**
+ * `add` would store again each file that is as new as the index, which is all of them. The refresh compares those
+ * without storing them. As nothing changes the files any more, the index can then be dated ahead.
+ */
 const COMMIT = String.raw`
+git update-index -q --refresh --force-write-index
+touch -t 209901010000 "$GIT_DIR/index"
 git -c core.safecrlf=false add --all
 tree=$(git write-tree)
 [ "$tree" != "$(git rev-parse 'HEAD^{tree}')" ] || exit 0
@@ -84,10 +91,11 @@ export async function commitWork(
     ...(previous ? [previous] : []),
   ]);
   // A worktree that does not borrow the repository's objects needs its own copy, for the next commit.
-  await git(places.work, ['index-pack', '--stdin'], {
-    inputFile,
-    add: { ...NO_SETTINGS, GIT_DIR: places.git },
-  });
+  if (borrowedStores(origin).length === 0)
+    await git(places.work, ['index-pack', '--stdin'], {
+      inputFile,
+      add: { ...NO_SETTINGS, GIT_DIR: places.git },
+    });
   return commit;
 }
 

@@ -28,7 +28,6 @@ export class Reporter {
     tokens: { input: 0, cached: 0, output: 0 },
     progress: { steps: 0, commands: 0, edits: 0, last: null },
     blockedHosts: [],
-    begun: false,
   };
   private readonly listeners = new Set<Socket>();
   private written: Promise<unknown> = Promise.resolve();

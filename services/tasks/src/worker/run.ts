@@ -4,7 +4,7 @@ import { messageOf } from '@muster/protocol/errors';
 import { countedTokens } from '@muster/protocol/task-states';
 import type { Allowance, Launch, Report, Site, Verdict } from '../job.ts';
 import type { Places } from '../places.ts';
-import { createWorktree } from '../repository/worktree.ts';
+import { createWorktree, hasWorktree } from '../repository/worktree.ts';
 import { createHome, runAgent } from './agent.ts';
 import { commitWork } from './commit.ts';
 import { oneLine, Reporter } from './reporter.ts';
@@ -49,8 +49,6 @@ export async function runTask({ id, site, launch, places, allowance }: Job): Pro
   try {
     await mkdir(places.tree, { recursive: true });
     await Promise.all([origin && createWorktree(origin, places), createHome(launch, places)]);
-    report.begun = true;
-    await reporter.save();
     end = await runAgent({ launch, places, sandbox, reporter, stopped: control.signal, counted });
   } catch (error) {
     end = { state: 'failed', error: oneLine(`It could not start: ${messageOf(error)}`), answer: null };
@@ -58,7 +56,9 @@ export async function runTask({ id, site, launch, places, allowance }: Job): Pro
 
   try {
     end.commit =
-      origin && report.begun && !launch.readOnly ? await commitWork(sandbox, { id, origin, places }) : null;
+      origin && hasWorktree(places) && !launch.readOnly
+        ? await commitWork(sandbox, { id, origin, places })
+        : null;
   } catch (error) {
     end.state = 'failed';
     end.error = `Its work is in ${places.tree}, but could not be committed: ${oneLine(messageOf(error))}`;
