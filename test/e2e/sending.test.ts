@@ -209,6 +209,12 @@ describe.concurrent('a prompt', () => {
 });
 
 describe.concurrent('an answer', () => {
+  test('to a question that a plain program reported is refused', async () => {
+    const id = await rig.launch('--', 'cat');
+    await rig.ok('report', 'question', 'Deploy?', '--session', id);
+    expect(await rig.muster('answer', id, 'yes')).toEqual(fails(3, 'nothing was typed'));
+  });
+
   test('to an earlier dialog, or to one that was answered at the keyboard, writes nothing', async () => {
     const agent = await working();
     const first = await asking(agent, 'make');

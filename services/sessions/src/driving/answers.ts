@@ -157,7 +157,7 @@ export class Answers {
       if (dialog === undefined)
         throw new MusterError(
           'refused',
-          `${name} has no open dialog; it is ${status.state}. To prompt it, use \`muster send\`.`,
+          `${name} has no open dialog; its state is ${status.state}. To prompt it, use \`muster send\`.`,
         );
       const claim = `${id}/${dialog}`;
       if (this.#taken.has(claim)) throw tooLate(name);
@@ -177,6 +177,11 @@ export class Answers {
   ): Promise<Pick<Output<'sessions.answer'>, 'asked' | 'answer' | 'via'>> {
     const { name } = session;
     const habits = habitsOf(this.parts.context, session.agent);
+    if (!habits.knowsDialogs)
+      throw new MusterError(
+        'refused',
+        `Muster has no rules for what ${name} asks, so nothing was typed. Attach, or use \`muster keys\`.`,
+      );
     const answering = new Answering(watch, name, dialog, habits);
     const before = await answering.ready();
     const { status, dialog: shown } = before;

@@ -12,16 +12,22 @@ export type Look = Output<'status.look'>;
 
 /** What is known of how to drive an agent. */
 export interface Habits extends DrivingRules {
-  /** Whether its input box can be read, and whether its dialogs can too. */
+  /** Whether its input box can be read, whether its dialogs can, and whether both can. */
   readable: boolean;
+  knowsDialogs: boolean;
   guarded: boolean;
 }
 
 export function habitsOf({ home }: Context, agent: string | null): Habits {
   const manifest = loadRegistry(home.agents).manifests.find(({ id }) => id === agent);
   const readable = manifest?.status.prompt !== undefined;
-  const knowsDialogs = manifest?.status.screen.some(({ state }) => isDialog(state));
-  return { ...(manifest?.driving ?? DrivingRules.parse({})), readable, guarded: readable && !!knowsDialogs };
+  const knowsDialogs = manifest?.status.screen.some(({ state }) => isDialog(state)) ?? false;
+  return {
+    ...(manifest?.driving ?? DrivingRules.parse({})),
+    readable,
+    knowsDialogs,
+    guarded: readable && knowsDialogs,
+  };
 }
 
 /** One session's screen: look at it, write to what was seen, and sleep until there is reason to look again. */
