@@ -174,6 +174,7 @@ describe('bad input gets one line with the next step', () => {
     [['run', '-d', 'cluade'], 1, 'Did you mean "claude"?'],
     [['run', '-d', 'codex'], 1, 'Install it'],
     [['run', '-d', '--', 'no-such-program'], 1, 'not a program on PATH'],
+    [['run', '-d', '--', '/etc/passwd'], 1, 'is not an executable file'],
     [['run', '-d', '--cwd', '/no/such/folder'], 1, '/no/such/folder does not exist'],
     [['run', '-d', '--name', 'taken'], 3, 'is in use'],
     [['run', '-d', '--name', 'a\x1b[2Jb'], 2, 'must be one line'],

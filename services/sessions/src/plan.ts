@@ -61,6 +61,15 @@ async function planAgent(
   return { ...plan, env: own, program: stored, label: manifest.id, talk };
 }
 
+function whyNoProgram(name: string, cwd: string): string {
+  const isPath = name.includes('/');
+  const cause = isPath
+    ? `${resolve(cwd, name)} is not an executable file.`
+    : `"${name}" is not a program on PATH.`;
+  if (/[\s=]/.test(name)) return `${cause} For a whole command line, use \`muster run -- sh -c "…"\`.`;
+  return `${cause} ${isPath ? 'Check the path, or use `chmod +x`.' : 'Check the name, or give its path.'}`;
+}
+
 /** What to run for a program. All that can be wrong with it is found here, before anything is created. */
 export async function planProgram(
   context: Context,
@@ -74,13 +83,7 @@ export async function planProgram(
   const settings = context.settings();
   const command = program.kind === 'command' ? program.command : [settings['sessions.shell'] || shellOf(env)];
   const [name = ''] = command;
-  if (!which(name, env.PATH, cwd)) {
-    const quoted = /\s/.test(name) ? ' For a whole command line, use `muster run -- sh -c "…"`.' : '';
-    throw new MusterError(
-      'not-found',
-      `"${name}" is not a program on PATH.${quoted || ' Check the name, or give its path.'}`,
-    );
-  }
+  if (!which(name, env.PATH, cwd)) throw new MusterError('not-found', whyNoProgram(name, cwd));
   const scripts = join(context.build.folder, 'hooks', 'shell');
   const plan = settings['notify.shell-integration']
     ? withShellIntegration(command, scripts, env)
