@@ -8,14 +8,14 @@ export type Choice =
   | { origin: 'local'; branch: string; oid: string }
   | { origin: 'remote'; branch: string; oid: string; remote: string };
 
-/** The rules of `git check-ref-format --branch`. */
-const MALFORMED = /[\0-\x20\x7f~^:?*[\\]|\.\.|@\{|\/\/|(^|\/)\.|\.lock(\/|$)|^[-/]|[/.]$|^(@|HEAD)$/;
+/** The rules of git-check-ref-format(1). */
+const MALFORMED = /[\0-\x20\x7f~^:?*[\\]|\.\.|@\{|\/\/|(^|\/)\.|\.lock(\/|$)|^\/|[/.]$|^(@|HEAD)$/;
 
 export function assertBranchName(name: string): void {
   if (!MALFORMED.test(name)) return;
   throw new MusterError(
     'usage',
-    `Git does not allow "${name}" as a branch. Leave out a leading "-", spaces, "..", and any of ~ ^ : ? * [ \\.`,
+    `Git does not allow "${name}" as a branch. Leave out spaces, "..", and any of ~ ^ : ? * [ \\.`,
   );
 }
 

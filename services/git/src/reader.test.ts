@@ -179,7 +179,7 @@ test('a branch name is refused just when git would refuse it', () => {
   const unit = fc.constantFrom(...'aaaé-/.@{ ~[]', '.lock');
   const property = fc.property(fc.string({ unit, minLength: 2, maxLength: 4 }), (name) => {
     expect(passes(() => assertBranchName(name))).toBe(
-      passes(() => git('check-ref-format', '--branch', name)),
+      passes(() => git('check-ref-format', `refs/heads/${name}`)),
     );
   });
   fc.assert(property, { seed: 1 });
