@@ -17,8 +17,11 @@ for (const id of ['claude', 'codex', 'gemini', 'opencode'] as const) {
     Checkout.create(rig);
     configure(rig);
     const tasks = await tasksOf(rig);
-    const commands = ['cat a.txt > copy.txt', 'echo more >> a.txt'].map((run) => ({ run, unasked: true }));
-    model.script(...commands, { hold: 'Copied it.' });
+    model.script(
+      { edit: 'copy.txt', content: 'a\n' },
+      { run: 'cat copy.txt >> a.txt', unasked: true },
+      { hold: 'Copied it.' },
+    );
     const task = await tasks.start('Copy a.txt', { target: id });
 
     await Promise.race([model.holding(), tasks.ended(task).then((early) => expect(early).toBeUndefined())]);
@@ -29,11 +32,11 @@ for (const id of ['claude', 'codex', 'gemini', 'opencode'] as const) {
 
     const { stdout, stderr, exitCode } = await rig.muster('task', 'wait', task);
     expect({ stdout, exitCode }).toEqual({ stdout: 'Copied it.', exitCode: 0 });
-    expect(stderr).toContain('$ cat a.txt > copy.txt');
+    expect(stderr).toContain('$ cat copy.txt >> a.txt');
     expect(model.requests[0]?.prompts.join()).toMatch(/Do not commit[^]*You have no network[^]*Copy a\.txt/);
     expect(await tasks.get(task)).toMatchObject({
       tokens: requests(3),
-      progress: { commands: 2 },
+      progress: { commands: 1, edits: 1 },
       files: [{ path: 'a.txt' }, { path: 'copy.txt' }],
       blockedHosts: [],
     });

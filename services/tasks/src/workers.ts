@@ -55,7 +55,9 @@ export class Worker {
     this.ended = this.link.then(async (socket) => {
       const tell = (): void => [this.read() ?? []].flat().forEach(reported);
       if (socket) await new Promise((resolve) => socket.on('data', tell).on('close', resolve).emit('data'));
-      return this.read();
+      const last = this.read();
+      // One that was seen to die has run until now, however long ago it last reported.
+      return last && socket && !last.end ? { ...last, time: new Date().toISOString() } : last;
     });
   }
 
