@@ -20,7 +20,7 @@ test('a client outside Muster learns the workflow and reads the skills without s
   expect(await call('skills', { query: 'ping me on my phone' })).toMatch(/^muster-attention: /);
   expect(await refusal('skills', { name: 'delegat' })).toContain('Did you mean "delegate"?');
   const pages = await rig.json('skills', 'list');
-  expect(pages).toHaveLength(5);
+  expect(pages).toHaveLength(6);
   for (const { name } of pages) {
     const text = await call('skills', { name });
     expect(text).toMatch(`---\nname: ${name}\ndescription: `);
@@ -58,6 +58,8 @@ test("an agent lists, reads and waits on sessions, and others' words come labell
   await rig.waitForSession(session, ({ detail }) => detail?.text === 'Log in, please');
   await call('notify', { text: 'Half way' });
   expect(await rig.json('activity')).toContainEqual(expect.objectContaining({ body: 'Half way', session }));
+  await call('open_file', { path: 'a.txt', line: 1 });
+  expect(await refusal('open_file', { path: 'b.txt' })).toContain('There is no b.txt');
   await call('add_note', { text: 'The retry hides a race' });
   expect(untrustedPart(await call('read_notes'))).toContain('The retry hides a race');
   expect(await refusal('run_task', { target: 'codex', prompt: 'Go', force: true })).toContain('force');
@@ -93,7 +95,7 @@ test('an idle server leaves memory, and the next call finds it again', async ({ 
     call('skills'),
   ]);
   expect(long).toMatch(/^muster-missions/);
-  expect(short.split('\n')).toHaveLength(5);
+  expect(short.split('\n')).toHaveLength(6);
   await client.close();
   expect(() => process.kill(pid, 0)).toThrow('ESRCH');
 });

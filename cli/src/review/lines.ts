@@ -1,5 +1,6 @@
 /** A review as lines of text. */
-import type { Badge, Fold, Review, ReviewFile, Risk } from '@muster/protocol/review';
+import { FOLDS, testNotes } from '@muster/face/review';
+import type { Badge, Review, ReviewFile, Risk } from '@muster/protocol/review';
 import { revealed } from '@muster/protocol/text';
 import { style } from '../output/style.ts';
 import { table } from '../output/table.ts';
@@ -13,14 +14,6 @@ const MARKS: Partial<Record<ReviewFile['kind'], string>> = {
   deleted: 'D',
   renamed: 'R',
   conflicted: 'U',
-};
-
-const FOLDS: Record<Fold, string> = {
-  lockfile: 'lockfile',
-  generated: 'generated',
-  renamed: 'only renamed',
-  whitespace: 'only whitespace',
-  binary: 'binary',
 };
 
 export function badgeLabel({ pass, state }: Badge): string {
@@ -46,15 +39,6 @@ function fileRow(file: ReviewFile, folder = ''): string[] {
     `${MARKS[file.kind] ?? 'M'} ${revealed(label)}`,
     file.binary ? '' : diffSize({ ...file, files: 1 }),
   ];
-}
-
-function testLines({ codeLines, testLines: tested, untested }: Review['tests']): string[] {
-  if (codeLines + tested === 0) return [];
-  const counts = `${count(tested, 'line')} of tests changed beside ${count(codeLines, 'line')} of code`;
-  if (tested === 0) return [style.yellow(`No test changed beside ${count(codeLines, 'line')} of code`)];
-  const named = untested.slice(0, 5).map(revealed).join(', ');
-  const rest = untested.length > 5 ? ` and ${untested.length - 5} more` : '';
-  return untested.length === 0 ? [counts] : [counts, `No changed test is named after ${named}${rest}`];
 }
 
 function heading({ branch, base, size, commitCount, uncommitted, badges }: Review): string[] {
@@ -91,7 +75,10 @@ export function reviewLines(review: Review, width: number): string[] {
       ...fit(risks.slice(0, MOST_ROWS).map(riskRow)),
       ...more(risks.length - MOST_ROWS),
     ]),
-    ...section('Tests', testLines(review.tests)),
+    ...section(
+      'Tests',
+      testNotes(review.tests).map((line) => (review.tests.testLines === 0 ? style.yellow(line) : line)),
+    ),
     ...section('Files', files),
     ...section('Folded', [
       ...fit(

@@ -1,6 +1,7 @@
 import { realpathSync, watch } from 'node:fs';
 import { basename } from 'node:path';
 import { didYouMean, messageOf, MusterError } from '@muster/protocol/errors';
+import type { ListedSetting } from '@muster/protocol/settings';
 import { type Format, parseJson, readText, writeJson } from '@muster/store/json';
 import { ifPresent } from '@muster/system/files';
 import { withLock } from '@muster/system/lock';
@@ -77,6 +78,17 @@ export function readChanges(home: Home): Partial<Settings> {
 /** Read the settings where they are used, and a change applies at once. A broken file throws. */
 export function readSettings(home: Home): Settings {
   return { ...DEFAULTS, ...readChanges(home) };
+}
+
+/** Every setting with its value, and then the families. */
+export function listSettings(home: Home): ListedSetting[] {
+  const values = readSettings(home);
+  return [
+    ...(Object.keys(values).sort() as SettingName[]).map((name) => [name, describeSetting(name)] as const),
+    ...Object.entries(FAMILIES),
+  ].map(([name, { type, default: initial, help }]) => {
+    return { name, value: values[name as SettingName] ?? initial, default: initial, type, help };
+  });
 }
 
 /** For work that must go on, such as a service's: a broken file is reported, and the defaults stand in. */

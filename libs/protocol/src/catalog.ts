@@ -15,6 +15,7 @@ import { githubEvents, githubOperations, githubViews } from './github.ts';
 import { missionEvents, missionOperations } from './missions.ts';
 import { reviewOperations } from './review.ts';
 import { sessionEvents, sessionOperations, sessionViews } from './sessions.ts';
+import { settingOperations } from './settings.ts';
 import { statusEvents, statusOperations, statusViews } from './status.ts';
 import { supervisorEvents, supervisorOperations } from './supervisor.ts';
 import { taskEvents, taskOperations, taskViews } from './tasks.ts';
@@ -37,6 +38,7 @@ export const operations = {
   ...missionOperations,
   ...reviewOperations,
   ...sessionOperations,
+  ...settingOperations,
   ...statusOperations,
   ...supervisorOperations,
   ...taskOperations,

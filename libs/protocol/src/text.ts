@@ -45,6 +45,8 @@ export function revealed(line: string): string {
   );
 }
 
+export const revealedLines = (text: string): string => text.split(/\r?\n/).map(revealed).join('\n');
+
 /** Text for a place that reads `<` and `&` as markup, outside any attribute. */
 export function escapeMarkup(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');

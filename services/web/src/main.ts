@@ -1,5 +1,5 @@
 import { runService, scoped } from '@muster/bus/service';
-import { watchSettings } from '@muster/config/settings';
+import { changeSetting, listSettings, settingNamed, watchSettings } from '@muster/config/settings';
 import * as Effect from 'effect/Effect';
 import { Devices } from './devices.ts';
 import { saveImage } from './images.ts';
@@ -18,6 +18,10 @@ runService(
         'web.link': ({ remote }) => site.link(remote),
         'web.devices': () => devices.list(),
         'web.revoke': ({ device }) => devices.revoke(device),
+        'web.settings': () => listSettings(context.home),
+        'web.set': async ({ name, text }) => ({
+          value: await changeSetting(context.home, settingNamed(name), text ?? undefined),
+        }),
         'web.image': (image) => saveImage(context.home.data('web', 'images'), image),
       },
       state: () => ({ port: site.port, devices: devices.list() }),

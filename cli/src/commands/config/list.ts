@@ -1,5 +1,4 @@
-import { FAMILIES, type SettingName } from '@muster/config/setting-table';
-import { describeSetting, readSettings } from '@muster/config/settings';
+import { listSettings } from '@muster/config/settings';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { json } from '../../options.ts';
@@ -12,13 +11,7 @@ export default defineCommand({
   examples: { 'muster config list': 'Those that you have changed are marked with *' },
   flags: { json },
   async run({ flags }, { home }) {
-    const values = readSettings(home);
-    const settings = [
-      ...(Object.keys(values).sort() as SettingName[]).map((name) => [name, describeSetting(name)] as const),
-      ...Object.entries(FAMILIES),
-    ].map(([name, { type, default: initial, help }]) => {
-      return { name, value: values[name as SettingName] ?? initial, default: initial, type, help };
-    });
+    const settings = listSettings(home);
     if (flags.json) return printJson(settings);
     const rows = settings.map(({ name, value, default: initial, help }) => {
       const shown = printable(String(value)) || '""';

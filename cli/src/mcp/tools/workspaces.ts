@@ -1,7 +1,8 @@
 import { untrusted } from '@muster/protocol/quoting';
 import * as z from 'zod';
 import { toJson } from '../../output/print.ts';
-import { callerEnv, findWorkspace, reference, WRITE } from '../../workspaces/options.ts';
+import { placeInFile } from '../../workspaces/file-place.ts';
+import { callerEnv, findWorkspace, READ, reference, WRITE } from '../../workspaces/options.ts';
 import { defineTool, paragraphs } from '../tool.ts';
 
 const workspace = z.string().optional().describe('Its name, if not the one you are in');
@@ -29,6 +30,21 @@ export const workspaceTools = {
         settingUp ? 'Its agent starts after the set-up command.' : 'Its agent has started.',
         rest.mission && 'Call mission_wait for its questions and its result.',
       );
+    },
+  }),
+
+  open_file: defineTool({
+    description:
+      "Show the user code, a draft or a screenshot in the browser viewer's editor. It does not take their keyboard.",
+    input: {
+      path: z.string().describe('A text file or an image in the workspace'),
+      line: z.int().min(1).optional(),
+    },
+    readOnly: true,
+    async run({ path, line }, { connect }) {
+      const place = placeInFile(path);
+      await (await connect()).call('workspaces.show', { ...place, line: line ?? place.line }, READ);
+      return 'It is in the editor, or will be when the user next opens the viewer.';
     },
   }),
 

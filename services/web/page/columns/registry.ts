@@ -1,8 +1,11 @@
 /** Every kind of column, by the name that `openColumn` takes. Use `lazy`, so that each is loaded on use. */
-import { SquareTerminal } from 'lucide-react';
+import { AppWindow, FileCode, GitCompareArrows, SquareTerminal, StickyNote } from 'lucide-react';
 import { lazy } from 'react';
+import type { Place } from '../state/roster.ts';
 import type { ColumnKind } from './kind.ts';
 import { TerminalTitle } from './terminal/title.tsx';
+
+const inWorkspace = ({ workspace }: Place): boolean => workspace !== undefined;
 
 export const COLUMNS: Record<string, ColumnKind> = {
   terminal: {
@@ -13,5 +16,37 @@ export const COLUMNS: Record<string, ColumnKind> = {
     offered: () => false,
     Body: lazy(() => import('./terminal/column.tsx')),
     Title: TerminalTitle,
+  },
+  review: {
+    title: 'Review',
+    icon: GitCompareArrows,
+    width: 520,
+    key: 'R',
+    offered: (place) => inWorkspace(place) && place.workspace?.kind !== 'folder',
+    Body: lazy(() => import('./review/column.tsx')),
+  },
+  editor: {
+    title: 'Editor',
+    icon: FileCode,
+    width: 520,
+    key: 'E',
+    offered: inWorkspace,
+    Body: lazy(() => import('./editor/column.tsx')),
+  },
+  preview: {
+    title: 'Preview',
+    icon: AppWindow,
+    width: 440,
+    key: 'P',
+    offered: inWorkspace,
+    Body: lazy(() => import('./preview/column.tsx')),
+  },
+  notes: {
+    title: 'Notes',
+    icon: StickyNote,
+    width: 340,
+    key: 'O',
+    offered: inWorkspace,
+    Body: lazy(() => import('./notes/column.tsx')),
   },
 };
