@@ -24,7 +24,8 @@ export async function login(name: string, password: string): Promise<boolean> {
   return user.hash === createHash('sha256').update(password).digest('hex');
 }
 `;
-const FILES = { 'src/login.ts': LOGIN, 'README.md': '\uFEFF# Shop\r\n', '.gitignore': 'build\n' };
+const ABOUT = '\r\n\r\nIt sells things.\r\n\r\nIt is open all day.\r\n';
+const FILES = { 'src/login.ts': LOGIN, 'README.md': `\uFEFF# Shop${ABOUT}`, '.gitignore': 'build\n' };
 
 const soon = <T>(read: () => T) => expect.poll(read, { timeout: PATIENCE_MS });
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
@@ -44,6 +45,9 @@ test('new work for the real Claude Code is read, commented on and edited, at a d
 }) => {
   skip(obstacleTo('claude') !== undefined, obstacleTo('claude'));
   const model = await rig.agent('claude');
+  // What the page starts gets a login shell's variables.
+  const exports = Object.entries(rig.env).map(([name, value]) => `export ${name}='${value}'`);
+  rig.write(join(rig.userHome, '.profile'), exports.join('\n'));
   Checkout.create(rig, 'app', FILES);
   const desk = await open();
   await desk.getByRole('link', { name: 'New work' }).first().click();
@@ -68,6 +72,9 @@ test('new work for the real Claude Code is read, commented on and edited, at a d
   await sees(desk, 'Nothing has changed yet');
   await button(phone, 'Allow once').tap();
   await terminalShows(desk, 'Raised the limit.');
+  await goTo(phone, `history/${id}`);
+  await sees(phone, 'Raised the limit.');
+  await photograph(phone, 'conversation');
   await goTo(phone, `w/${id}`);
   await button(phone, 'Review').tap();
 
@@ -162,7 +169,7 @@ test("an unsaved edit outlives web, the bus and a reload, holds off clean-up, an
     const { pid } = (await bus.call('supervisor.list', {}, { repeatable: true })).find(
       ({ name }) => name === service,
     )!;
-    const stale = page.waitForFunction(`document.body.textContent.includes('cannot be reached')`);
+    const stale = sees(page, 'cannot be reached');
     await page.keyboard.type(` ${service}`);
     process.kill(pid!, 'SIGKILL');
     await stale;
@@ -175,15 +182,17 @@ test("an unsaved edit outlives web, the bus and a reload, holds off clean-up, an
     (await bus.call('workspaces.survey', { workspace: id }, { repeatable: true }))[0]!.reasons.join();
   await soon(reasons).toContain('README.md');
 
-  tree.write({ 'README.md': '\uFEFF# The shop\r\n' });
+  tree.write({ 'README.md': `\uFEFF# The shop${ABOUT}` });
   await code(page, 'README.md').press('Control+s');
   await sees(page, 'This file has changed on disk');
-  expect(read(path, 'README.md')).toBe('\uFEFF# The shop\r\n');
+  expect(read(path, 'README.md')).toBe(`\uFEFF# The shop${ABOUT}`);
   await look(page, 'editor-conflict');
   await button(page, 'Theirs').first().click();
-  await typeAtEnd(page, 'README.md', 'Merged\n');
+  await typeAtEnd(page, 'README.md', '\nMerged');
   await button(page, 'Save as shown').click();
-  await soon(() => read(path, 'README.md')).toMatch(/^\uFEFF# The shop\r\n.*Merged\r\n$/);
+  await soon(() => read(path, 'README.md')).toBe(
+    `\uFEFF# The shop${ABOUT}Before web died bus died\r\nMerged`,
+  );
 });
 
 test('muster open shows code and a screenshot without taking the keyboard, and nothing outside the workspace', async ({
@@ -203,6 +212,7 @@ test('muster open shows code and a screenshot without taking the keyboard, and n
   await page.keyboard.type('still here');
   await terminalShows(page, 'still here');
 
+  await button(page, 'Show the files').click();
   tree.write({ 'build/out.js': 'MAX_TRIES' });
   await page.getByLabel('Search files').fill('max_tries');
   await sees(page.getByRole('group', { name: 'Files' }), 'MAX_TRIES = 10');
@@ -220,7 +230,8 @@ test('muster open shows code and a screenshot without taking the keyboard, and n
     await page.screenshot({ clip: { x: 0, y: 0, width: 400, height: 260 } }),
   );
   await bus.call('workspaces.show', { path: join(path, 'shot.png') });
-  await page.waitForFunction(`document.querySelector('img[alt="shot.png"]')?.naturalWidth === 400`);
+  await page.getByRole('img', { name: 'shot.png' }).waitFor();
+  await soon(() => page.evaluate(`document.querySelector('img[alt="shot.png"]').naturalWidth`)).toBe(400);
   await photograph(page, 'editor-image');
 
   symlinkSync(join(rig.userHome, '.gitconfig'), join(path, 'link'));
@@ -229,7 +240,7 @@ test('muster open shows code and a screenshot without taking the keyboard, and n
     stderr: expect.stringContaining('outside the workspace'),
   });
   expect((await search('example.invalid')).matches).toEqual([]);
-  await button(page, 'link').click();
+  await page.getByRole('button', { name: /^link/ }).click();
   await sees(page, 'link leads outside the workspace');
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { goTo, photograph } from '../rig/browser.ts';
 import { Checkout } from '../rig/checkout.ts';
-import { addScriptAgents, tasksOf } from '../tasks/support.ts';
+import { addScriptAgents, configure, tasksOf } from '../tasks/support.ts';
 import { button, look, MARKUP, sees } from './look.ts';
 import { test } from './test.ts';
 
@@ -156,4 +156,27 @@ test("the dashboard follows a task's log, stops it, filters, and applies another
   await button(page.getByRole('dialog'), 'Apply').click();
   await sees(page, 'The work is applied.');
   expect(existsSync(join(shop.path, 'NOTES.md'))).toBe(true);
+});
+
+test('a review is explained once the user has seen what goes where', async ({ rig, open }) => {
+  const { id, tree } = await Checkout.create(rig, 'auth').workspace('Check the password');
+  tree.commit({ 'login.ts': 'return true;\n' }, 'Check the password');
+  const answer = {
+    overview: `It adds a login ${MARKUP}`,
+    files: [{ path: 'login.ts', summary: 'Lets anyone in.' }],
+    claims: [{ claim: 'Check the password', problem: 'Nothing is checked.' }],
+  };
+  rig.program('plain-agent', `echo '${JSON.stringify(answer)}'`);
+  rig.write(rig.home.agents, '[plain]\ncommand = "plain-agent"\nheadless = {}');
+  configure(rig);
+  const page = await open();
+  await goTo(page, `w/${id}`);
+  await button(page, 'Review').click();
+  await button(page, 'Explain').click();
+  await sees(page.getByRole('dialog'), 'the changes in 1 file');
+  await button(page, 'Send it').click();
+  await sees(page, 'Nothing is checked.');
+  tree.write({ 'login.ts': 'return false;\n' });
+  await sees(page, 'the branch has changed since');
+  await look(page, 'review-explained');
 });

@@ -1,5 +1,6 @@
 import type { Bus } from '@muster/bus/client';
-import type { Output, Request } from '@muster/protocol/catalog';
+import { explainNotice } from '@muster/face/review';
+import type { Request } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
 import type { Explanation } from '@muster/protocol/review';
 import { printable, revealed } from '@muster/protocol/text';
@@ -9,24 +10,8 @@ import { style } from '../output/style.ts';
 import { followTask, mustBeDone } from '../tasks/follow.ts';
 import { usageLine } from '../tasks/wording.ts';
 import { READ, WRITE } from '../workspaces/options.ts';
-import { count, plainLines } from '../workspaces/wording.ts';
+import { plainLines } from '../workspaces/wording.ts';
 import { section } from './lines.ts';
-
-function noticeLines({
-  label,
-  hosts,
-  billedByCall,
-  bytes,
-  shown,
-  withheld,
-}: Output<'workspaces.explain'>): string[] {
-  return [
-    `This gives ${label} the branch's description, its commit messages, the names of its files and the changes in ${count(shown.length, 'file')}: ${Math.ceil(bytes / 1000)} KB.`,
-    `It can send them to ${hosts.join(', ') || 'no host'}.`,
-    `Lines that look like secrets are left out${withheld.length > 0 ? `, and the changes in ${withheld.map(revealed).join(', ')}` : ''}.`,
-    ...(billedByCall ? ['That account may be billed for each call.'] : []),
-  ];
-}
 
 export async function askExplanation(
   bus: Bus,
@@ -35,7 +20,7 @@ export async function askExplanation(
 ): Promise<Explanation> {
   let asked = await bus.call('workspaces.explain', request, WRITE);
   if (!asked.task) {
-    for (const line of noticeLines(asked)) note(line);
+    for (const line of explainNotice(asked)) note(line);
     if (!yes && !canAsk())
       throw new MusterError('refused', 'There is no terminal to ask on. Pass --yes to send that.');
     if (!yes && !(await confirm('Send that?'))) throw new MusterError('refused', 'Nothing was sent.');

@@ -1,4 +1,5 @@
 /** How every face words a review. */
+import type { Output } from '@muster/protocol/catalog';
 import type { Fold, Review } from '@muster/protocol/review';
 import { revealed } from '@muster/protocol/text';
 import type { CleanPlan } from '@muster/protocol/workspaces';
@@ -32,4 +33,21 @@ export function cleaningNotes({ verdict, reasons, trash, delete: deleted, end }:
   ] as const;
   const lists = going.filter(([, names]) => verdict === 'ready' && names.length > 0);
   return [...reasons, ...lists.map(([label, names]) => `${label}: ${names.join(', ')}`)];
+}
+
+/** What an explanation would send, and where. */
+export function explainNotice({
+  label,
+  hosts,
+  billedByCall,
+  bytes,
+  shown,
+  withheld,
+}: Output<'workspaces.explain'>): string[] {
+  return [
+    `This gives ${label} the branch's description, its commit messages, the names of its files and the changes in ${count(shown.length, 'file')}: ${Math.ceil(bytes / 1000)} KB.`,
+    `It can send them to ${hosts.join(', ') || 'no host'}.`,
+    `Lines that look like secrets are left out${withheld.length > 0 ? `, and the changes in ${withheld.map(revealed).join(', ')}` : ''}.`,
+    ...(billedByCall ? ['That account may be billed for each call.'] : []),
+  ];
 }

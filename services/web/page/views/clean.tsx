@@ -7,7 +7,7 @@ import { BrushCleaning, CircleCheck, CircleDashed, CircleX, RotateCw, Trash2 } f
 import type { ReactNode } from 'react';
 import { bus } from '../client/bus.ts';
 import { useCall } from '../client/hooks.ts';
-import { go } from '../state/route.ts';
+import { go, href } from '../state/route.ts';
 import { Button } from '../ui/button.tsx';
 import { confirm } from '../ui/dialog.tsx';
 import { Pending, Section } from '../ui/lists.tsx';
@@ -87,6 +87,11 @@ export default function CleanUp({ argument }: { argument: string }): ReactNode {
                         </p>
                       ))}
                     </div>
+                    {verdict === 'unfinished' && !named && (
+                      <a className="button quiet" href={href('clean', plan.path)}>
+                        Check it alone
+                      </a>
+                    )}
                     {verdict === 'ready' && (
                       <Button look="danger" icon={Trash2} onClick={() => remove([plan])}>
                         Remove

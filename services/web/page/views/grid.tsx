@@ -59,9 +59,17 @@ export default function Grid(): ReactNode {
             Each agent's screen shows here, live. Start one with <code>muster new</code> or{' '}
             <code>muster run</code>.
           </p>
-          <Button icon={SquareTerminal} onClick={() => openShell(undefined)}>
-            New shell
-          </Button>
+          <div className="row">
+            <a className="button primary" href={href('new')}>
+              New work
+            </a>
+            <Button icon={SquareTerminal} onClick={() => openShell(undefined)}>
+              New shell
+            </Button>
+            <a className="button quiet" href={href('start')}>
+              Getting started
+            </a>
+          </div>
         </Empty>
       )}
     </Page>

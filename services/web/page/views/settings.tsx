@@ -120,6 +120,7 @@ function Row({
 
 const TITLES: Record<string, string> = {
   github: 'GitHub',
+  mcp: 'MCP',
   notify: 'Notifications',
   awake: 'Keep awake',
   send: 'Prompts',

@@ -22,7 +22,8 @@ function show(workspace: string, name: string, { path, line, time }: ShownFile):
   changeTabs(workspace, { shown: time });
   if (isTyping) addTab(workspace, path);
   else openFile(workspace, path, { line, focus: false });
-  if (Date.now() - Date.parse(time) < RECENT_MS)
+  const isInSight = isHere && !isTyping && !document.documentElement.classList.contains('phone');
+  if (!isInSight && Date.now() - Date.parse(time) < RECENT_MS)
     toast(`${revealed(path)}${line ? `:${line}` : ''} is in the editor of ${name}.`);
 }
 

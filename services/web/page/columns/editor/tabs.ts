@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { placeAt } from '../../state/roster.ts';
 import { go, useRoute } from '../../state/route.ts';
-import { openColumn } from '../store.ts';
+import { layoutOf, openColumn } from '../store.ts';
 import type { Jump } from './code-view.tsx';
 
 export interface Tabs {
@@ -58,5 +58,7 @@ export function openFile(
   changeTabs(workspace, { active: path });
   useJumps.setState({ [workspace]: { path, line, focus } });
   if (focus && placeAt(useRoute.getState())?.key !== place.key) go('w', workspace);
-  openColumn(place, 'editor', undefined, { focus });
+  // An editor that opens for one file gives it the whole column.
+  const isOpen = layoutOf(place).columns.some(({ kind }) => kind === 'editor');
+  openColumn(place, 'editor', isOpen ? undefined : { tree: 'off' }, { focus });
 }

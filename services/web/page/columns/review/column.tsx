@@ -2,7 +2,7 @@ import { count } from '@muster/face/wording';
 import type { Review } from '@muster/protocol/review';
 import { revealed } from '@muster/protocol/text';
 import { GitCompareArrows, MessageSquare } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useState } from 'react';
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { useCall } from '../../client/hooks.ts';
 import { useChanges } from '../../state/changes.ts';
 import type { Place } from '../../state/roster.ts';
@@ -15,9 +15,10 @@ import { SendToAgent } from '../../ui/send.tsx';
 import type { ColumnProps } from '../kind.ts';
 import { CommentBox } from './comment-box.tsx';
 import { type Comment, promptOf } from './comments.ts';
+import { Explain, Explanation } from './explanation.tsx';
 import { File } from './file.tsx';
 import { rowsOf } from './rows.ts';
-import { dropComments, useProgress } from './store.ts';
+import { digestOf, dropComments, useProgress } from './store.ts';
 import { Story } from './story.tsx';
 import '../code/code.css';
 import './review.css';
@@ -37,7 +38,7 @@ function Reviewed({
   workspace: string;
   review: Review;
 }): ReactNode {
-  const { comments, read } = useProgress(workspace);
+  const { comments, read, explained } = useProgress(workspace);
   const [filter, setFilter] = useState('');
   const [wanted, setWanted] = useState<{ path: string; line?: number }>();
   const limit = useDeferredValue(Infinity, FIRST_FILES);
@@ -46,6 +47,7 @@ function Reviewed({
   const files = [...review.groups.flatMap((group) => group.files), ...review.folded];
   const shown = files.filter(({ path }) => path.toLowerCase().includes(needle));
   const hunksOf = (path: string): string => files.find((file) => file.path === path)?.hunks ?? '';
+  const digest = useMemo(() => digestOf(files.map(({ hunks }) => hunks).join()), [review]);
   const written = comments.filter(({ text }) => text.trim());
   const commentsOn = (path: string): Comment[] =>
     comments.some((each) => each.path === path) ? comments.filter((each) => each.path === path) : NONE;
@@ -67,6 +69,7 @@ function Reviewed({
           {base && base !== branch && <span className="muted small clip">against {revealed(base)}</span>}
           {uncommitted > 0 && <Badge tone="attention">{uncommitted} uncommitted</Badge>}
           <ReviewBadges badges={review.badges} />
+          <span className="grow" />
           {files.length >= FILTER_FROM && (
             <SearchField
               label="Filter files"
@@ -74,6 +77,7 @@ function Reviewed({
               onChange={({ target }) => setFilter(target.value)}
             />
           )}
+          <Explain workspace={workspace} path={place.workspace?.path ?? place.cwd} digest={digest} />
         </div>
       )}
       <div className="review-scroll">
@@ -84,6 +88,9 @@ function Reviewed({
         )}
         {files.length > 0 && (
           <div className="review-story" hidden={needle !== ''}>
+            {explained && (
+              <Explanation task={explained.task} isStale={explained.digest !== digest} onGo={go} />
+            )}
             <Story review={review} onGo={go} />
           </div>
         )}

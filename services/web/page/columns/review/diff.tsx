@@ -52,9 +52,9 @@ const Line = memo(function Line({
         tabIndex={index === 1 ? 0 : -1}
         aria-label={`Comment on ${kind === 'same' ? '' : `${kind} `}line ${lineOf(row)}`}
       >
-        <span>{before}</span>
-        <span>{after}</span>
-        <span>{SIGNS[kind]}</span>
+        {[before, after, SIGNS[kind]].map((mark, at) => (
+          <span key={at} data-text={mark} />
+        ))}
       </button>
       <code>
         {piecesOf(row, tokens).map((piece, at) =>

@@ -7,6 +7,8 @@ interface Progress {
   comments: Comment[];
   /** For each path, a digest of the diff that was marked as read. */
   read: Record<string, number>;
+  /** The task that last explained the branch, and a digest of the diff that it saw. */
+  explained?: { task: string; digest: number };
 }
 
 const FRESH: Progress = { comments: [], read: {} };
@@ -43,6 +45,10 @@ export function markRead(workspace: string, path: string, digest: number | undef
   change(workspace, ({ read: { [path]: _old, ...read } }) => ({
     read: digest === undefined ? read : { ...read, [path]: digest },
   }));
+}
+
+export function noteExplained(workspace: string, explained: Progress['explained']): void {
+  change(workspace, () => ({ explained }));
 }
 
 /** FNV-1a. It only has to notice that a diff is no longer the one that was read. */

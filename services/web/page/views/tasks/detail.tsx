@@ -20,12 +20,14 @@ import { cancel, TaskBadge, titleOf, tokensIn, Took } from './parts.tsx';
 
 /** A longer patch is left to `muster task diff`. */
 const MAX_PATCH_LINES = 5000;
+/** After its `diff` line, a file's header names it twice more. No line of a hunk can start with "index". */
+const NAMES_AGAIN = /\nindex .*\n--- .*\n\+\+\+ .*\n/g;
 const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed' };
 
 function Patch({ task }: { task: string }): ReactNode {
   const { data, error } = useCall('tasks.diff', { task });
   if (!data) return <Pending error={error} />;
-  const lines = data.patch.trimEnd().split(/\r?\n/);
+  const lines = data.patch.replace(NAMES_AGAIN, '\n').trimEnd().split(/\r?\n/);
   return (
     <>
       <div className="task-patch card diff">

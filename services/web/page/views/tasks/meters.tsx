@@ -40,7 +40,7 @@ function Gauge({ meter: { measure, used, limit, project, resetsAt, setting } }: 
 
 export function Meters({ meters }: { meters: Meter[] }): ReactNode {
   return (
-    <div className="tiles">
+    <div className="limits">
       {[...new Set(meters.map(({ agent }) => agent))].map((agent) => (
         <div key={agent} className="card stack">
           <div className="row">
