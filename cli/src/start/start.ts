@@ -46,6 +46,8 @@ async function launch(home: Home): Promise<void> {
 export async function start(home: Home): Promise<void> {
   await withLaunchLock(home, () => launch(home));
   let missing = 0;
+  // A failure from before this command may have been mended since, so it takes one more to give up.
+  const firstSeen = new Map<string, number>();
   const ready = await until(async () => {
     const processes = await inspectProcesses(home);
     if (
@@ -55,7 +57,11 @@ export async function start(home: Home): Promise<void> {
     ) {
       throw new MusterError('failed', `The supervisor did not start. See ${crashFile(home, 'supervisor')}.`);
     }
-    const failing = processes?.find(({ problem, restarts }) => problem && restarts >= FAILURES_TO_GIVE_UP);
+    for (const { name, restarts } of processes ?? []) if (!firstSeen.has(name)) firstSeen.set(name, restarts);
+    const failing = processes?.find(
+      ({ name, problem, restarts }) =>
+        problem && restarts >= FAILURES_TO_GIVE_UP && restarts !== firstSeen.get(name),
+    );
     if (failing?.problem) throw new MusterError('failed', failing.problem);
     return processes?.every(({ state }) => state !== 'starting' && state !== 'restarting');
   }, READY_TIMEOUT_MS);
