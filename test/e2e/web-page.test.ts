@@ -251,4 +251,11 @@ test('when web, the bus or the host is killed, the page says so and recovers by 
     await terminalShows(page, `got ${victim} is back`);
   }
   expect(await page.title()).toBe('after-pty · Muster');
+
+  await rig.ok('down');
+  await page.getByText('This is how things stood at').waitFor();
+  await photograph(page, 'stale');
+  await page.getByRole('link', { name: 'Inbox' }).click();
+  await rig.ok('up');
+  await page.getByText('Nothing needs you').waitFor();
 });

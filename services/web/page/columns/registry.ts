@@ -1,7 +1,7 @@
 /** Every kind of column, by the name that `openColumn` takes. Use `lazy`, so that each is loaded on use. */
 import { AppWindow, FileCode, GitCompareArrows, SquareTerminal, StickyNote } from 'lucide-react';
-import { lazy } from 'react';
 import type { Place } from '../state/roster.ts';
+import { lazy } from '../ui/lazy.ts';
 import type { ColumnKind } from './kind.ts';
 import { TerminalTitle } from './terminal/title.tsx';
 

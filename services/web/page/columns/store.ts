@@ -10,6 +10,9 @@ const MAX_PLACES = 500;
 
 const useLayouts = create(persist((): Record<string, Layout> => ({}), { name: 'layouts', version: 1 }));
 
+// Another tab's changes would be overwritten by this one's next.
+addEventListener('storage', ({ key }) => key === 'layouts' && void useLayouts.persist.rehydrate());
+
 /** The column that should take the keyboard, until it has. */
 export const useWanted = create<{ key?: string | undefined }>(() => ({}));
 

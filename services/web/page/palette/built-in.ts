@@ -63,20 +63,17 @@ export const columnCommands: Commands = ({ place }) => {
       run: () => openColumn(place, name),
     }));
   if (!active) return openers;
-  const sideways = (side: string, to: number, icon: Command['icon'], key: string): Command[] => {
-    if (!columns[to]) return [];
+  const sideways = (
+    side: string,
+    to: number,
+    icon: Command['icon'],
+    key: string,
+  ): (Command | undefined)[] => {
+    const move = (): void => rearrange(place, (layout) => moved(layout, active, to));
+    const focus = (): void => focusColumn(place, columns.at(to % columns.length)?.key);
     return [
-      {
-        title: `Go to the column on the ${side}`,
-        icon,
-        key,
-        run: () => focusColumn(place, columns[to]?.key),
-      },
-      {
-        title: `Move the column ${side}`,
-        icon,
-        run: () => rearrange(place, (layout) => moved(layout, active, to)),
-      },
+      { title: `Go to the column on the ${side}`, icon, key, run: focus },
+      columns[to] && { title: `Move the column ${side}`, icon, run: move },
     ];
   };
   return [

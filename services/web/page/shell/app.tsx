@@ -7,7 +7,7 @@ import { Palette } from '../palette/palette.tsx';
 import { commandsNow } from '../palette/registry.ts';
 import { openPalette, usePalette } from '../palette/store.ts';
 import { useIsPhone, usePreferences } from '../state/preferences.ts';
-import { usePlace, useRoster } from '../state/roster.ts';
+import { usePlace, useRoster, useWaitingCount } from '../state/roster.ts';
 import { useRoute } from '../state/route.ts';
 import { Boundary } from '../ui/boundary.tsx';
 import { Button } from '../ui/button.tsx';
@@ -26,15 +26,11 @@ import './app.css';
 function onKey(event: KeyboardEvent): void {
   const letter = shortcutIn(event);
   if (!letter || document.querySelector('dialog[open]')) return;
+  const run = letter === 'K' ? openPalette : commandsNow().find(({ key }) => key === letter)?.run;
+  if (!run) return;
   event.preventDefault();
   event.stopPropagation();
-  if (letter === 'K') openPalette();
-  else
-    void attempt(() =>
-      commandsNow()
-        .find(({ key }) => key === letter)
-        ?.run(),
-    );
+  void attempt(run);
 }
 
 function Banner(): ReactNode {
@@ -54,6 +50,16 @@ function Banner(): ReactNode {
       <span className="grow">Muster was upgraded.</span>
       <Button onClick={() => location.reload()}>Reload</Button>
     </Notice>
+  );
+}
+
+/** Tells a screen reader what the tab's title shows. */
+function Announcer(): ReactNode {
+  const count = useWaitingCount();
+  return (
+    <p className="unseen" role="status">
+      {count > 0 && `${count} waiting for you`}
+    </p>
   );
 }
 
@@ -95,6 +101,7 @@ function Shell(): ReactNode {
       </main>
       {isList && <Banner />}
       {query !== undefined && <Palette initial={query} />}
+      <Announcer />
       <Questions />
       <Toasts />
     </div>

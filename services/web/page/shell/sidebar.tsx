@@ -1,10 +1,10 @@
-import { type Item, needsYou, type Section, sectionsOf } from '@muster/face/sections';
+import { type Item, type Section, sectionsOf } from '@muster/face/sections';
 import { PanelLeft, Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId } from 'react';
 import { PALETTE_KEYS } from '../palette/keys.ts';
 import { openPalette } from '../palette/store.ts';
 import { useIsPhone, usePreferences } from '../state/preferences.ts';
-import { type Place, useRoster } from '../state/roster.ts';
+import { type Place, useRoster, useWaitingCount } from '../state/roster.ts';
 import { href } from '../state/route.ts';
 import { Button } from '../ui/button.tsx';
 import { VIEWS } from '../views/registry.ts';
@@ -59,7 +59,7 @@ export function Sidebar({ place, view }: { place: Place | undefined; view: strin
   const { items, isReady } = useRoster();
   const isPhone = useIsPhone();
   const isFolded = usePreferences((preferences) => preferences.isFolded) && !isPhone;
-  const waiting = items.filter(needsYou).length;
+  const waiting = useWaitingCount();
   const links = (where: 'top' | 'bottom'): ReactNode =>
     Object.entries(VIEWS)
       .filter(([, { sidebar }]) => sidebar === where)

@@ -1,8 +1,7 @@
 /** The tab's title and icon, and an installed app's badge, count what needs the user. */
-import { needsYou } from '@muster/face/sections';
 import { useEffect } from 'react';
 import { useConnection } from '../client/stores.ts';
-import { useRoster } from '../state/roster.ts';
+import { useWaitingCount } from '../state/roster.ts';
 
 function countIcon(count: number): string {
   const text = `<text x="32" y="48" text-anchor="middle" font-family="sans-serif" font-size="44" font-weight="700">${count > 9 ? '9+' : count}</text>`;
@@ -11,7 +10,7 @@ function countIcon(count: number): string {
 }
 
 export function useTab(title: string | undefined): void {
-  const count = useRoster(({ items }) => items.filter(needsYou).length);
+  const count = useWaitingCount();
   const isStale = useConnection(({ state }) => state !== 'live');
   useEffect(() => {
     document.title =

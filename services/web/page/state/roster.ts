@@ -1,5 +1,5 @@
 /** The sessions and workspaces, in the board's order, and the place that the page shows. */
-import { type Item, itemsOf } from '@muster/face/sections';
+import { type Item, itemsOf, needsYou } from '@muster/face/sections';
 import type { PullStatus } from '@muster/protocol/github';
 import type { Session } from '@muster/protocol/sessions';
 import { byUrgency } from '@muster/protocol/states';
@@ -44,6 +44,8 @@ useViews.subscribe(({ sessions, workspaces, pulls }, before) => {
   if (placeAt(home)) go(home.name, home.argument);
   else go('');
 });
+
+export const useWaitingCount = (): number => useRoster(({ items }) => items.filter(needsYou).length);
 
 export function routeTo({ session, workspace }: Pick<Item, 'session' | 'workspace'>): [string, string] {
   return session ? ['s', session.id] : ['w', workspace?.id ?? ''];

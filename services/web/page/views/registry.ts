@@ -14,7 +14,8 @@ import {
   SquarePen,
   TextSearch,
 } from 'lucide-react';
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
+import { lazy } from '../ui/lazy.ts';
 
 export interface View {
   title: string;

@@ -2,13 +2,15 @@ import { stateLabel } from '@muster/face/wording';
 import type { Session } from '@muster/protocol/sessions';
 import { hasEnded } from '@muster/protocol/states';
 import { Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
+import { bus } from '../../client/bus.ts';
 import { dismiss, resume } from '../../state/actions.ts';
-import { useIsPhone } from '../../state/preferences.ts';
+import { useIsPhone, useIsVisible } from '../../state/preferences.ts';
 import { Answer, isAsking } from '../../ui/answer.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Age } from '../../ui/parts.tsx';
 import { Screen } from '../../ui/screen.tsx';
+import { attempt } from '../../ui/toasts.tsx';
 import type { ColumnProps } from '../kind.ts';
 import { Composer } from './composer.tsx';
 import { LiveTerminal } from './live.tsx';
@@ -16,6 +18,12 @@ import './terminal.css';
 
 /** Its last screen. Looking never starts it again. */
 function Ended({ session }: { session: Session }): ReactNode {
+  const { id, seen } = session;
+  const isNews = useIsVisible() && !seen;
+  useEffect(
+    () => void (isNews && attempt(() => bus.call('status.seen', { id }, { repeatable: true }))),
+    [id, isNews],
+  );
   return (
     <>
       <div className="terminal-last" tabIndex={0} role="group" aria-label="The last screen" data-focus>

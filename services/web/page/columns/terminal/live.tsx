@@ -10,6 +10,7 @@ import {
   useRef,
   useState,
 } from 'react';
+import { keysOf } from '../../palette/keys.ts';
 import { useIsDark, useIsPhone, useIsVisible, usePreferences } from '../../state/preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/parts.tsx';
@@ -50,7 +51,7 @@ export function LiveTerminal({ session }: { session: Session }): ReactNode {
     if (!emulator) return;
     const { terminal } = emulator;
     terminal.options.screenReaderMode = readsTerminals;
-    terminal.textarea?.setAttribute('aria-label', `Terminal of ${session.name}`);
+    terminal.textarea?.setAttribute('aria-label', `Terminal of ${session.name}. ${keysOf('S')} leaves it`);
     terminal.textarea?.setAttribute('inputmode', isPhone ? 'none' : 'text');
     terminal.textarea?.toggleAttribute('data-focus', true);
     terminal.attachCustomKeyEventHandler((event) =>
