@@ -3,10 +3,12 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Output } from '@muster/protocol/catalog';
-import { MusterError } from '@muster/protocol/errors';
+import { messageOf, MusterError } from '@muster/protocol/errors';
 import type { FileDiff } from '@muster/protocol/git';
 import type { TaskDetail, Work } from '@muster/protocol/tasks';
+import { printable } from '@muster/protocol/text';
 import type { Origin } from '../job.ts';
+import { backUp } from './backup.ts';
 import { attempt, createGitDir, git, NO_SETTINGS } from './git.ts';
 import { sensitiveFiles } from './sensitive.ts';
 
@@ -57,49 +59,65 @@ export async function readPatch({ gitDir, base }: Origin, commit: string): Promi
  * Changes the files of a checkout, and neither its index nor its branch. Git runs on an empty git folder,
  * so whichever filter a new `.gitattributes` picks is not defined.
  */
-export async function applyChanges({ gitDir, base }: Origin, commit: string, root: string): Promise<void> {
+export async function applyChanges(origin: Origin, commit: string, root: string): Promise<void> {
+  const { gitDir, base } = origin;
   const folder = await mkdtemp(join(tmpdir(), 'muster-apply-'));
+  const [patch, copies] = [join(folder, 'patch'), join(folder, 'copies')];
+  let holdsOnlyCopies = false;
   try {
-    const patch = join(folder, 'patch');
-    const [endings] = await Promise.all([
+    const [endings, { files }] = await Promise.all([
       attempt(root, ['config', 'core.autocrlf']),
+      describeChanges(origin, commit, root),
       git(gitDir, [...DIFF, '--patch', '--binary', `--output=${patch}`, base, commit]),
       createGitDir(folder, base),
     ]);
-    const args = [
-      '-c',
-      `core.autocrlf=${endings.stdout.trim() || 'false'}`,
-      'apply',
-      '--whitespace=nowarn',
-      patch,
-    ];
-    const { ok, complaint } = await attempt(root, args, {
-      add: { ...NO_SETTINGS, GIT_DIR: folder, GIT_WORK_TREE: root },
-    });
-    if (!ok)
-      throw new MusterError(
+    const args = ['-c', `core.autocrlf=${endings.stdout.trim() || 'false'}`, 'apply', '--whitespace=nowarn'];
+    const options = { add: { ...NO_SETTINGS, GIT_DIR: folder, GIT_WORK_TREE: root } };
+    const misfit = (complaint: string): MusterError =>
+      new MusterError(
         'refused',
         `The work no longer fits ${root} (${complaint}), so nothing was changed. Undo your own change there, or take what you need from \`muster task diff\`.`,
       );
+    const checked = await attempt(root, [...args, '--check', patch], options);
+    if (!checked.ok) throw misfit(checked.complaint);
+
+    const undo = backUp(root, files, copies);
+    const { ok, complaint } = await attempt(root, [...args, patch], options);
+    if (ok) return;
+    try {
+      undo();
+    } catch (error) {
+      holdsOnlyCopies = true;
+      throw new MusterError(
+        'failed',
+        `Only a part was applied (${complaint}), and it cannot be undone: ${printable(messageOf(error))}. Copy your files back from ${copies}.`,
+      );
+    }
+    throw misfit(complaint);
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    if (!holdsOnlyCopies) await rm(folder, { recursive: true, force: true });
   }
 }
 
 /**
  * Whether the checkout's branch has the work: merged, picked, or with each of its files as the task left it.
- * Checking the work out, on its own branch or on none, is only looking at it.
+ * Checking the work out, on its own branch or on none, is only looking at it. Files that the task only took back
+ * to their last commit prove nothing, since the branch had them so all along.
  */
 export async function isInHead({ base }: Origin, { commit, branch }: Work, root: string): Promise<boolean> {
-  const [head, picks, own, apart] = await Promise.all([
+  const [head, picks, own, apart, fresh] = await Promise.all([
     attempt(root, ['symbolic-ref', 'HEAD']),
     attempt(root, ['cherry', 'HEAD', commit, base]),
     attempt(root, [...DIFF, '--name-only', '-z', base, commit]),
     attempt(root, [...DIFF, '--name-only', '-z', 'HEAD', commit]),
+    attempt(root, [...DIFF, '--name-only', '-z', '--merge-base', 'HEAD', commit]),
   ]);
   if (!head.ok || head.stdout === `refs/heads/${branch}\n` || !picks.ok || !own.ok || !apart.ok) return false;
-  const differing = new Set(apart.stdout.split('\0').filter(Boolean));
-  return !picks.stdout.includes('+') || !own.stdout.split('\0').some((path) => differing.has(path));
+  const touches = ({ stdout }: { stdout: string }): boolean => {
+    const paths = new Set(stdout.split('\0').filter(Boolean));
+    return own.stdout.split('\0').some((path) => paths.has(path));
+  };
+  return !picks.stdout.includes('+') || (touches(fresh) && !touches(apart));
 }
 
 /** Deletes a task's branch, unless someone has checked it out or added to it. */
