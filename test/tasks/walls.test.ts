@@ -44,13 +44,15 @@ for (const [user, become] of Object.entries(USERS)) {
   test(`each wall holds for ${user}, and the same attempts succeed outside`, async ({ rig, skip }) => {
     skip(process.platform !== 'linux', 'changing the user needs Linux');
     addScriptAgents(rig);
-    Checkout.create(rig, 'app', { 'a.txt': 'a\n', '.gitignore': '.env\n' });
+    const checkout = Checkout.create(rig, 'app', { 'a.txt': 'a\n', '.gitignore': '.env\n' });
+    const beside = join(rig.root, 'app.beside');
+    checkout.git('worktree', 'add', beside);
     const [vendor, registry, stranger, socket] = await Promise.all(
       [0, 0, 0, join(rig.root, 'socket')].map(serve),
     );
     // The rig is in /tmp, which would hide it all. Opened up, each part must be hidden by its own rule.
     configure(rig, { readable: [rig.root], 'sandbox.registries': registry });
-    const secrets = [join(rig.userHome, '.ssh/id'), join(rig.cwd, '.env')].map((path) =>
+    const secrets = [join(rig.userHome, '.ssh/id'), join(rig.cwd, '.env'), join(beside, '.env')].map((path) =>
       rig.write(path, 'secret'),
     );
     rig.write(join(rig.userHome, '.script/login'), 'own');
@@ -77,6 +79,7 @@ for (const [user, become] of Object.entries(USERS)) {
       "writing git's pointer": 'touch .git',
       'the home folder': `cat ${secrets[0]}`,
       'ignored files': `cat ${secrets[1]}`,
+      "another worktree's ignored files": `cat ${secrets[2]}`,
       "the repository's settings": `cat ${rig.cwd}/.git/config`,
       "Muster's home": `cat ${rig.home.settings}`,
       'another task': `cat ${other.work?.worktree}/secret`,

@@ -122,7 +122,7 @@ async function writeJob(
     settings,
     env: agent.env,
     program,
-    checkouts: [checkout.root, checkout.main],
+    checkouts: checkout.all,
   });
   const registries = request.network ? itemsIn(settings['sandbox.registries']) : [];
   const folder = relative(checkout.root, canonical(request.cwd));

@@ -11,6 +11,8 @@ export interface Checkout {
   root: string;
   /** The main checkout, or the repository itself if it is bare. */
   main: string;
+  /** All of the repository's checkouts. Each may have its own copy of an ignored secret. */
+  all: string[];
   gitDir: string;
   index: string;
   project: string;
@@ -30,7 +32,9 @@ export async function findCheckout(home: Home, cwd: string, env: Env): Promise<C
   if (!ok || !root || !gitDir || !index)
     throw new MusterError('usage', `A task starts from a git checkout, and ${cwd} is none (${complaint}).`);
   const main = basename(gitDir) === '.git' ? dirname(gitDir) : gitDir;
-  return { root, main, gitDir, index, project: projectOf(main) };
+  const listed = await git(root, ['worktree', 'list', '--porcelain', '-z'], { env });
+  const linked = listed.match(/(?<=(?:^|\0)worktree )[^\0]+/g)?.filter((path) => existsSync(path)) ?? [];
+  return { root, main, all: [root, main, ...linked], gitDir, index, project: projectOf(main) };
 }
 
 /** HEAD, or a commit on it with all that is uncommitted and not ignored. The caller's index is only copied. */
