@@ -15,7 +15,10 @@ async function link(rig: Rig) {
 }
 
 async function get(port: string, path: string, headers = {}, method = 'GET') {
-  const [response] = await once(request({ host: '127.0.0.1', port, path, headers, method }).end(), 'response');
+  const [response] = await once(
+    request({ host: '127.0.0.1', port, path, headers, method }).end(),
+    'response',
+  );
   return (response as IncomingMessage).resume();
 }
 
@@ -34,7 +37,12 @@ async function knock(port: string, origin = `http://127.0.0.1:${port}`, headers 
   const { challenge } = await next();
   const hello = async (keys, secret?: string, proof = proofText(origin, challenge)) => {
     const key = base64(await subtle.exportKey('raw', keys.publicKey));
-    send({ key, signature: base64(await subtle.sign(KEY_ALGORITHM, keys.privateKey, proof)), secret, name: 'Tester' });
+    send({
+      key,
+      signature: base64(await subtle.sign(KEY_ALGORITHM, keys.privateKey, proof)),
+      secret,
+      name: 'Tester',
+    });
     return next();
   };
   return { socket, challenge, closed, next, send, hello };
@@ -44,7 +52,9 @@ test('with no credential, nothing but the page itself is served', async ({ rig }
   const { port } = await link(rig);
   const page = await get(port, '/');
   expect(page.statusCode).toBe(200);
-  expect(page.headers['content-security-policy']).toMatch(/default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+  expect(page.headers['content-security-policy']).toMatch(
+    /default-src 'none'; script-src 'self';.*frame-ancestors 'none'/,
+  );
   expect(page.headers['set-cookie']).toBeUndefined();
   for (const path of ['/../web.cjs', '/%2e%2e/build.json', '//index.html'])
     expect((await get(port, path)).statusCode).toBe(404);
@@ -59,7 +69,10 @@ test('with no credential, nothing but the page itself is served', async ({ rig }
 
 test('it listens on loopback alone', async ({ rig, skip }) => {
   skip(process.platform !== 'linux', 'It reads /proc');
-  const port = Number((await link(rig)).port).toString(16).toUpperCase().padStart(4, '0');
+  const port = Number((await link(rig)).port)
+    .toString(16)
+    .toUpperCase()
+    .padStart(4, '0');
   const listening = readFileSync('/proc/net/tcp', 'utf8').match(new RegExp(`\\w+(?=:${port} \\S+ 0A)`, 'g'));
   expect(listening).toEqual(['0100007F']);
 });
@@ -67,14 +80,20 @@ test('it listens on loopback alone', async ({ rig, skip }) => {
 test('a foreign Host or Origin is refused', async ({ rig }) => {
   const { port, origin } = await link(rig);
   expect((await get(port, '/', { Host: `localhost:${port}` })).statusCode).toBe(200);
-  for (const headers of [{ Host: `elsewhere.example:${port}` }, { Host: 'localhost:1' }, { Origin: 'http://localhost:1' }])
+  for (const headers of [
+    { Host: `elsewhere.example:${port}` },
+    { Host: 'localhost:1' },
+    { Origin: 'http://localhost:1' },
+  ])
     expect((await get(port, '/', headers)).statusCode).toBe(403);
   for (const foreign of ['https://elsewhere.example', 'http://127.0.0.1:1', 'null', ''])
     await expect(knock(port, foreign)).rejects.toThrow('403');
   await expect(knock(port, origin, { Host: 'elsewhere.example' })).rejects.toThrow('403');
 });
 
-test('a link pairs one browser, whose proof is good for one connection, until it is revoked', async ({ rig }) => {
+test('a link pairs one browser, whose proof is good for one connection, until it is revoked', async ({
+  rig,
+}) => {
   const { port, origin, secret } = await link(rig);
   const keys = await newKeys();
   const first = await knock(port);
@@ -82,9 +101,14 @@ test('a link pairs one browser, whose proof is good for one connection, until it
   expect(type).toBe('welcome');
   expect(await (await knock(port)).hello(await newKeys(), secret)).toBe(NOT_PAIRED);
 
-  expect(await (await knock(port)).hello(keys, undefined, proofText(origin, first.challenge))).toBe(NOT_PAIRED);
+  expect(await (await knock(port)).hello(keys, undefined, proofText(origin, first.challenge))).toBe(
+    NOT_PAIRED,
+  );
   const relayed = await knock(port);
-  expect(await relayed.hello(keys, undefined, proofText('http://127.0.0.1:1', relayed.challenge))).toBe(NOT_PAIRED);
+  expect(await relayed.hello(keys, undefined, proofText('http://127.0.0.1:1', relayed.challenge))).toBe(
+    NOT_PAIRED,
+  );
+  expect(await (await knock(port, `http://localhost:${port}`)).hello(keys)).toBe(NOT_PAIRED);
   expect(await (await knock(port)).hello(keys)).toMatchObject({ type: 'welcome', device });
 
   expect(await rig.json('web', 'devices')).toMatchObject([{ id: device, name: 'Tester', connected: true }]);
@@ -130,8 +154,13 @@ test('a page gets operations and views, but not the rest of the bus', async ({ r
 test('a phone is paired at the address in web.origin, and the port can be chosen', async ({ rig }) => {
   const { port } = await link(rig);
   const refused = await rig.muster('web', 'pair');
-  expect(refused).toMatchObject({ exitCode: 3, stderr: expect.stringContaining(`tailscale serve --bg ${port}`) });
-  expect(await rig.muster('config', 'set', 'web.origin', 'http://desk.example')).toMatchObject({ exitCode: 2 });
+  expect(refused).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining(`tailscale serve --bg ${port}`),
+  });
+  expect(await rig.muster('config', 'set', 'web.origin', 'http://desk.example')).toMatchObject({
+    exitCode: 2,
+  });
   await rig.ok('config', 'set', 'web.origin', 'https://Desk.example/');
   const terminal = rig.viewer(['web', 'pair'], { cols: 100, rows: 40 });
   await terminal.waitFor('works once');

@@ -55,7 +55,8 @@ export class Devices {
     const isInvited = (this.#links.get(digest(secret)) ?? 0) > Date.now();
     this.#links.delete(digest(secret));
     const known = this.#devices.find((device) => device.key === key);
-    if (!known && !isInvited) return undefined;
+    // Whoever takes over an address that Muster has left can use the key there, and must not get in at the new one.
+    if (known ? known.origin !== origin : !isInvited) return undefined;
 
     const now = new Date().toISOString();
     const id = digest(key).slice(0, 8);
