@@ -63,6 +63,11 @@ test.each(['', '\n', 'a = 1', '\ufeffa = 1\r\n', '[servers.theirs]\nb = 2\n# End
   },
 );
 
+test.each(['a = 1', '# End'])('a later TOML table keeps its heading after %j with no newline', (original) => {
+  const { text, made } = insert(tomlEditor, original, SERVER);
+  expect(tomlEditor.remove(`${text}[later]\nb = 2\n`, made)).toBe(`${original}\n[later]\nb = 2\n`);
+});
+
 test('a file of another shape is refused, with the reason', () => {
   expect(() => jsonEditor.add('{"hooks": {"Pre": {}}}', HOOK)).toThrow('"hooks.Pre" is not a list');
   expect(() => jsonEditor.add('{"servers": null}', SERVER)).toThrow('"servers" is not an object');

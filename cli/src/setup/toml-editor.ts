@@ -46,8 +46,10 @@ export const tomlEditor: Editor = {
   remove(text, made) {
     // Its tables, each up to the next heading, but for the comments that lead up to that.
     const tables = String.raw`^\[${made.keys.join(String.raw`\.`)}[.\]].*\r?\n?(?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#[].*\r?\n?)*`;
-    const [, after] = text.split(made.inserted);
-    const exact = after !== undefined && /^\s*(\[|$)/.test(after);
+    const [before = '', after] = text.split(made.inserted);
+    // If the file had no last newline, a heading that was added later would join that line.
+    const joins = /[^\n]$/.test(before) && /^[^\r\n]/.test(after ?? '');
+    const exact = after !== undefined && !joins && /^\s*(\[|$)/.test(after);
     const rest = (exact ? text.replace(made.inserted, '') : text).replace(new RegExp(tables, 'gm'), '');
     if (tableIn(rest, made)) throw new Error(`[${made.keys.join('.')}] has been rewritten`);
     return rest;
