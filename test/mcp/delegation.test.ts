@@ -43,12 +43,12 @@ test('a client outside Muster follows a task, reads its patch, cancels its own, 
   const factsIn = (text) => JSON.parse(text.split('\n')[0]);
   expect(JSON.parse(await call('list_targets')).targets.map(({ id }) => id)).toContain('script');
 
-  const prompt = String.raw`printf '\t@types\n' >package.json; echo Apply me`;
+  const prompt = String.raw`printf '\t@types\342\200\256\n' >package.json; echo Apply me`;
   const { id: task } = factsIn(await call('run_task', { target: 'script', prompt, wait_seconds: 0 }));
   const result = await call('wait_task', { task });
   expect(untrustedPart(result)).toMatch(/"sensitiveFiles":\[{"path":"package.json".*Apply me/s);
   expect(result).toContain('ask the user');
-  expect(untrustedPart(await call('get_task', { task, patch: true }))).toContain('\n+\t@types\n');
+  expect(untrustedPart(await call('get_task', { task, patch: true }))).toContain('\n+\t@types⟨U+202E⟩\n');
 
   const slow = await call('run_task', { target: 'script', prompt: 'sleep 600', wait_seconds: 0 });
   expect(slow).toContain('Call wait_task');

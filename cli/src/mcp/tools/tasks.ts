@@ -3,6 +3,7 @@ import { MusterError } from '@muster/protocol/errors';
 import { untrusted } from '@muster/protocol/quoting';
 import { isActive } from '@muster/protocol/task-states';
 import type { TaskDetail } from '@muster/protocol/tasks';
+import { revealed } from '@muster/protocol/text';
 import * as z from 'zod';
 import { toJson } from '../../output/print.ts';
 import { inRounds, insist, type Patience } from '../../sending.ts';
@@ -96,7 +97,8 @@ export const taskTools = {
     async run({ task: id, patch: wanted, offset }, { connect }) {
       const bus = await connect();
       if (!wanted) return describe(await insist(bus, 'tasks.get', { task: id }));
-      const { patch, truncated } = await bus.call('tasks.diff', { task: id }, READ);
+      const { patch: raw, truncated } = await bus.call('tasks.diff', { task: id }, READ);
+      const patch = raw.split(/\r?\n/).map(revealed).join('\n');
       const end = offset + PATCH_PAGE;
       return paragraphs(
         untrusted("a task's patch", patch.slice(offset, end)),
