@@ -1,3 +1,4 @@
+import { count } from '@muster/face/wording';
 import { isMusterError, messageOf, MusterError } from '@muster/protocol/errors';
 import type { CleanPlan } from '@muster/protocol/workspaces';
 import { defineCommand } from '../command.ts';
@@ -7,7 +8,6 @@ import { json } from '../options.ts';
 import { note, print, printJson } from '../output/print.ts';
 import { callerEnv, reference, WRITE } from '../workspaces/options.ts';
 import { planLines } from '../workspaces/plan.ts';
-import { count } from '../workspaces/wording.ts';
 
 async function agreed(ready: CleanPlan[]): Promise<boolean> {
   const what = `${count(ready.length, 'worktree')}, with ${ready.length === 1 ? 'its local branch' : 'their local branches'}`;

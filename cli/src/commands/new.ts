@@ -1,4 +1,5 @@
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import type { Session } from '@muster/protocol/sessions';
 import { type Cli, defineCommand } from '../command.ts';
 import { canAsk } from '../confirm.ts';
@@ -9,7 +10,7 @@ import { note, print, printJson } from '../output/print.ts';
 import { shortPath } from '../output/session.ts';
 import { sender } from '../sender.ts';
 import { askToApprove } from '../workspaces/approval.ts';
-import { callerEnv, detach, mode, project, READ, reference, WRITE } from '../workspaces/options.ts';
+import { callerEnv, detach, mode, project, reference, WRITE } from '../workspaces/options.ts';
 
 /** Whether the session ended while it was shown, as opposed to the user leaving it. */
 async function show(cli: Cli, session: Session): Promise<boolean> {

@@ -1,9 +1,9 @@
+import { READ } from '@muster/protocol/patience';
 import { defineCommand } from '../command.ts';
 import { Args } from '../oclif.ts';
 import { json } from '../options.ts';
 import { note, printJson } from '../output/print.ts';
 import { placeInFile } from '../workspaces/file-place.ts';
-import { READ } from '../workspaces/options.ts';
 
 export default defineCommand({
   summary: "Show a file in the browser viewer's editor",

@@ -1,3 +1,4 @@
+import { READ } from '@muster/protocol/patience';
 import { defineCommand } from '../command.ts';
 import { Flags } from '../oclif.ts';
 import { json } from '../options.ts';
@@ -5,7 +6,7 @@ import { print, printJson } from '../output/print.ts';
 import { outputWidth } from '../output/table.ts';
 import { askExplanation, explanationLines } from '../review/explain.ts';
 import { reviewLines } from '../review/lines.ts';
-import { base, callerEnv, gitPlace, READ, workspace } from '../workspaces/options.ts';
+import { base, callerEnv, gitPlace, workspace } from '../workspaces/options.ts';
 
 export default defineCommand({
   summary: 'Show a branch for review: its story, where to look first, and its files',

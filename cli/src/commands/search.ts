@@ -1,6 +1,7 @@
 import type { Bus } from '@muster/bus/client';
 import type { Input } from '@muster/protocol/catalog';
 import { isMusterError, MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../command.ts';
 import { Args, Flags } from '../oclif.ts';
@@ -9,7 +10,6 @@ import { note, print, printJson } from '../output/print.ts';
 import { style } from '../output/style.ts';
 
 /** Each session's history is replayed, which takes up to a second after a flood. */
-const CALL = { repeatable: true, timeoutMs: 120_000 };
 
 interface Found {
   /** A line of output has a `line`, and one of a conversation a `role`. */
@@ -26,10 +26,10 @@ interface Found {
 
 async function inHistory(bus: Bus, { session, text, limit }: Input<'sessions.search'>): Promise<Found> {
   const sessions = session
-    ? [await bus.call('sessions.find', { session, prefix: true }, CALL)]
-    : await bus.call('sessions.list', {}, CALL);
+    ? [await bus.call('sessions.find', { session, prefix: true }, READ)]
+    : await bus.call('sessions.list', {}, READ);
   const names = new Map(sessions.map(({ id, name }) => [id, name]));
-  const { matches, truncated } = await bus.call('pty.search', { ids: [...names.keys()], text, limit }, CALL);
+  const { matches, truncated } = await bus.call('pty.search', { ids: [...names.keys()], text, limit }, READ);
   return {
     matches: matches.map((match) => ({ ...match, name: names.get(match.id) ?? match.id, source: 'history' })),
     truncated,
@@ -37,7 +37,7 @@ async function inHistory(bus: Bus, { session, text, limit }: Input<'sessions.sea
 }
 
 async function inTranscripts(bus: Bus, request: Input<'sessions.search'>): Promise<Found> {
-  const { matches, truncated } = await bus.call('sessions.search', request, CALL);
+  const { matches, truncated } = await bus.call('sessions.search', request, READ);
   return { matches: matches.map((match) => ({ ...match, source: 'transcript' })), truncated };
 }
 

@@ -1,4 +1,6 @@
 import { compact } from '@muster/face/usage';
+import { count } from '@muster/face/wording';
+import { READ } from '@muster/protocol/patience';
 import type { Meter, UsageRow } from '@muster/protocol/tasks';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../command.ts';
@@ -9,8 +11,7 @@ import { print, printJson } from '../output/print.ts';
 import { style } from '../output/style.ts';
 import { outputWidth, table } from '../output/table.ts';
 import { section } from '../review/lines.ts';
-import { callerEnv, READ } from '../workspaces/options.ts';
-import { count } from '../workspaces/wording.ts';
+import { callerEnv } from '../workspaces/options.ts';
 
 const KEYS = ['day', 'agent', 'project'] as const;
 const COLUMNS: Record<string, (row: UsageRow) => number> = {

@@ -1,5 +1,6 @@
 import { isMusterError } from '@muster/protocol/errors';
-import { callerEnv, READ } from '../workspaces/options.ts';
+import { READ } from '@muster/protocol/patience';
+import { callerEnv } from '../workspaces/options.ts';
 import { type Check, failed, ok, warning } from './check.ts';
 
 export const sandboxChecks: Record<string, Check> = {

@@ -1,9 +1,9 @@
 /** How the CLI and the board word a pull request and its checks. */
+import { count } from '@muster/face/wording';
 import type { Output } from '@muster/protocol/catalog';
 import type { FailureLog, Pull, PullStatus } from '@muster/protocol/github';
 import { printable } from '@muster/protocol/text';
 import { style } from '../output/style.ts';
-import { count } from '../workspaces/wording.ts';
 
 export { checksSummary, pullState } from '@muster/face/wording';
 

@@ -2,15 +2,15 @@ import type { Bus } from '@muster/bus/client';
 import { explainNotice } from '@muster/face/review';
 import type { Request } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import type { Explanation } from '@muster/protocol/review';
-import { printable, revealed } from '@muster/protocol/text';
+import { printable, printableLines, revealed } from '@muster/protocol/text';
 import { canAsk, confirm } from '../confirm.ts';
 import { note } from '../output/print.ts';
 import { style } from '../output/style.ts';
 import { followTask, mustBeDone } from '../tasks/follow.ts';
 import { usageLine } from '../tasks/wording.ts';
-import { READ, WRITE } from '../workspaces/options.ts';
-import { plainLines } from '../workspaces/wording.ts';
+import { WRITE } from '../workspaces/options.ts';
 import { section } from './lines.ts';
 
 export async function askExplanation(
@@ -35,7 +35,7 @@ export async function askExplanation(
 
 export function explanationLines({ overview, files, claims }: Explanation): string[] {
   return [
-    ...section("Overview, in a model's words", plainLines(overview.trim())),
+    ...section("Overview, in a model's words", printableLines(overview.trim()).split('\n')),
     ...section(
       'Each file',
       files.map(({ path, summary }) => `${style.cyan(revealed(path))}: ${printable(summary)}`),

@@ -1,10 +1,11 @@
 /** A review as lines of text. */
 import { FOLDS, testNotes } from '@muster/face/review';
+import { count } from '@muster/face/wording';
 import type { Badge, Review, ReviewFile, Risk } from '@muster/protocol/review';
 import { revealed } from '@muster/protocol/text';
 import { style } from '../output/style.ts';
 import { table } from '../output/table.ts';
-import { count, diffSize, patchLines } from '../workspaces/wording.ts';
+import { diffSize, patchLines } from '../workspaces/wording.ts';
 
 /** The most rows of risks and of folded files, which a sweeping change has by the hundred. */
 const MOST_ROWS = 30;

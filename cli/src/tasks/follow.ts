@@ -1,11 +1,11 @@
 import type { Bus } from '@muster/bus/client';
 import { type ErrorCode, MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { isActive } from '@muster/protocol/task-states';
 import type { TaskDetail, TaskState } from '@muster/protocol/tasks';
 import { printableLines } from '@muster/protocol/text';
 import { note, print, printJson } from '../output/print.ts';
 import { age } from '../output/session.ts';
-import { READ } from '../workspaces/options.ts';
 import { nextSteps, stepLine, usageLine, warningLines } from './wording.ts';
 
 const LONGEST_CALL_MS = 30_000;

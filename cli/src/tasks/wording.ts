@@ -1,11 +1,11 @@
 /** How the CLI and the board word a task. */
 import { compact } from '@muster/face/usage';
+import { count } from '@muster/face/wording';
 import { countedTokens } from '@muster/protocol/task-states';
 import type { Step, Task, TaskDetail, TaskState } from '@muster/protocol/tasks';
 import { printable, revealed } from '@muster/protocol/text';
 import { age } from '../output/session.ts';
 import type { Tone } from '../output/style.ts';
-import { count } from '../workspaces/wording.ts';
 
 export const TASK_LOOKS: Record<TaskState, { sign: string; tone: Tone }> = {
   queued: { sign: '◌', tone: 'dim' },

@@ -3,11 +3,10 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Bus } from '@muster/bus/client';
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import type { WorkspaceDetail } from '@muster/protocol/workspaces';
 import { Args, Flags } from '../oclif.ts';
 
-/** For calls that read git: a very large tree on a slow disk can take this long. */
-export const READ = { timeoutMs: 120_000, repeatable: true };
 /** For calls that write or delete a whole tree. */
 export const WRITE = { timeoutMs: 20 * 60_000 };
 

@@ -6,8 +6,6 @@ import type { Note, Workspace } from '@muster/protocol/workspaces';
 import { age } from '../output/session.ts';
 import { style, type Tone } from '../output/style.ts';
 
-export { count } from '@muster/face/wording';
-
 export const PHASE_TONES: Record<Phase, Tone> = {
   idle: 'dim',
   working: 'cyan',
@@ -23,11 +21,6 @@ export function phaseLabel({ phase, archived, cleaned }: Workspace): string {
 
 export function diffSize({ files, added, removed }: GitSummary['diff']): string {
   return files === 0 ? '' : `${style.green(`+${added}`)} ${style.red(`-${removed}`)}`;
-}
-
-/** Text of many lines that cannot steer a terminal. Tabs stay. */
-export function plainLines(text: string): string[] {
-  return text.split(/\r?\n/).map((line) => line.split('\t').map(printable).join('\t'));
 }
 
 function paintPatch(line: string): string {

@@ -3,6 +3,7 @@ import type { Handlers } from '@muster/bus/serve';
 import type { Input } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
 import type { Pull } from '@muster/protocol/github';
+import { READ } from '@muster/protocol/patience';
 import type { WorkspaceDetail } from '@muster/protocol/workspaces';
 import { failureLogs, rerunFailures } from './actions/ci.ts';
 import { agentOf, handOff } from './actions/hand-off.ts';
@@ -27,9 +28,6 @@ interface Looked {
   workspace: WorkspaceDetail;
   watch: Watch;
 }
-
-/** A first status of a very large tree on a slow disk can take this long. */
-const READ = { timeoutMs: 120_000, repeatable: true };
 
 type Request = Input<'github.status'>;
 

@@ -1,9 +1,9 @@
 /** The conversation of a workspace's last agent, as a part of a handover. */
 import type { Turn } from '@muster/protocol/conversation';
 import { isMusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { canonical } from '@muster/system/paths';
 import type { Section } from './handover-file.ts';
-import { READ } from './measure.ts';
 import type { WorkspaceRecord } from './records.ts';
 import type { Scope } from './registry.ts';
 

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import type { Input, Output } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { chooseAgent, launchIn } from './agents.ts';
 import { conversationSoFar } from './conversation.ts';
 import { readingOrder, type Section, writeHandover } from './handover-file.ts';
-import { READ } from './measure.ts';
 import type { WorkspaceRecord } from './records.ts';
 import type { Scope } from './registry.ts';
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { runService, scoped } from '@muster/bus/service';
+import { READ } from '@muster/protocol/patience';
 import { writeAtomic } from '@muster/store/atomic';
 import * as Effect from 'effect/Effect';
 import { Cleaner } from './clean/cleaner.ts';
@@ -11,7 +12,7 @@ import { Shown } from './files/shown.ts';
 import { wakeGithubWhenHosted } from './github.ts';
 import { handover } from './handover.ts';
 import { archive, enter, open, remove } from './lifecycle.ts';
-import { keepMeasuring, measure, READ } from './measure.ts';
+import { keepMeasuring, measure } from './measure.ts';
 import { memory } from './memory.ts';
 import { listening } from './ports.ts';
 import { missionHandlers } from './missions/handlers.ts';

@@ -3,11 +3,10 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Stop } from '@muster/bus/client';
 import { followEvents } from '@muster/bus/events';
+import { READ } from '@muster/protocol/patience';
 import type { Session } from '@muster/protocol/sessions';
 import type { Scope } from './registry.ts';
 
-/** For calls to git that read: a first status of a very large tree on a slow disk can take this long. */
-export const READ = { timeoutMs: 120_000, repeatable: true };
 /** For calls to git that write a whole tree. */
 export const WRITE = { timeoutMs: 15 * 60_000 };
 

@@ -1,8 +1,10 @@
 import type { Bus } from '@muster/bus/client';
+import { count } from '@muster/face/wording';
+import { READ } from '@muster/protocol/patience';
 import { shortPath } from '../../output/session.ts';
 import { detailLines } from '../../tasks/detail.ts';
-import { READ, WRITE } from '../../workspaces/options.ts';
-import { count, patchLines } from '../../workspaces/wording.ts';
+import { WRITE } from '../../workspaces/options.ts';
+import { patchLines } from '../../workspaces/wording.ts';
 import { reading } from '../modes/reading.ts';
 import { done, type Outcome } from './outcome.ts';
 

@@ -1,9 +1,9 @@
 /** The keys of a workspace. The line of help offers only those that are the next step. */
 import type { Item } from '@muster/face/sections';
+import { count } from '@muster/face/wording';
 import type { Pull } from '@muster/protocol/github';
 import { isHosted } from '@muster/protocol/hosted';
 import type { Workspace } from '@muster/protocol/workspaces';
-import { count } from '../../workspaces/wording.ts';
 import type { Job } from '../jobs/jobs.ts';
 import type { Deed } from '../jobs/workspaces.ts';
 import { begin } from '../model.ts';

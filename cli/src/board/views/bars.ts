@@ -1,9 +1,9 @@
 /** The first and the last line of the screen. */
 import { needsYou, itemsOf } from '@muster/face/sections';
+import { count as countNoun } from '@muster/face/wording';
 import { type Group, groupOf } from '@muster/protocol/states';
 import { isActive } from '@muster/protocol/task-states';
 import { LOOKS } from '../../output/session.ts';
-import { count as countNoun } from '../../workspaces/wording.ts';
 import { type Board, unreadOf } from '../model.ts';
 import type { Hint } from '../modes/rules.ts';
 import { awaitsReview } from '../modes/tasks.ts';

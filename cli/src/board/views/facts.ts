@@ -1,6 +1,7 @@
 /** What the pane says of a session above its preview, and of a workspace in place of one. */
 import { contextOf, modelOf, subscriptionLines, tokensOf } from '@muster/face/usage';
 import type { Item } from '@muster/face/sections';
+import { count } from '@muster/face/wording';
 import type { Pull } from '@muster/protocol/github';
 import { isHosted } from '@muster/protocol/hosted';
 import { isPending } from '@muster/protocol/prompts';
@@ -11,7 +12,7 @@ import type { Workspace } from '@muster/protocol/workspaces';
 import { checkSign, checksSummary, pullLabel, pullState } from '../../github/wording.ts';
 import { style } from '../../output/style.ts';
 import { badgeLabel } from '../../review/lines.ts';
-import { count, diffSize } from '../../workspaces/wording.ts';
+import { diffSize } from '../../workspaces/wording.ts';
 import type { Board } from '../model.ts';
 import { styled, wrapStyled } from '../styled.ts';
 import { fit, type Line, span } from '../text.ts';

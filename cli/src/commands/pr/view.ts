@@ -1,4 +1,4 @@
-import { printable } from '@muster/protocol/text';
+import { printable, printableLines } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { currentPull } from '../../github/ask.ts';
 import { checkSign, checksSummary, pullState } from '../../github/wording.ts';
@@ -7,7 +7,6 @@ import { print, printJson } from '../../output/print.ts';
 import { style } from '../../output/style.ts';
 import { table } from '../../output/table.ts';
 import { workspace } from '../../workspaces/options.ts';
-import { plainLines } from '../../workspaces/wording.ts';
 
 export default defineCommand({
   summary: "Show a workspace's pull request",
@@ -32,7 +31,7 @@ export default defineCommand({
     print([
       style.bold(`#${pull.number} ${printable(pull.title)}`),
       ...table(fields.filter(([, text]) => text).map(([label, text]) => [style.dim(label), text])),
-      ...(body.trim() ? ['', ...plainLines(body.trim())] : []),
+      ...(body.trim() ? ['', printableLines(body.trim())] : []),
     ]);
   },
 });

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
+import { READ } from '@muster/protocol/patience';
 import { defineCommand } from '../../command.ts';
 import { Args, Flags } from '../../oclif.ts';
 import { json } from '../../options.ts';
 import { note, printJson } from '../../output/print.ts';
 import { shortPath } from '../../output/session.ts';
-import { READ } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: 'Make a repository a project. `muster new` also does that by itself',

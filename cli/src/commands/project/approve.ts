@@ -1,11 +1,12 @@
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { defineCommand } from '../../command.ts';
 import { refuseInsideAgent } from '../../inside-agent.ts';
 import { canAsk } from '../../confirm.ts';
 import { Flags } from '../../oclif.ts';
 import { note } from '../../output/print.ts';
 import { askToApprove } from '../../workspaces/approval.ts';
-import { project, READ, reference } from '../../workspaces/options.ts';
+import { project, reference } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: "Read the repository's .muster/setup.sh, and allow that exact text to run",

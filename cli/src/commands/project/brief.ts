@@ -1,10 +1,11 @@
+import { READ } from '@muster/protocol/patience';
+import { printableLines } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { Args, Flags } from '../../oclif.ts';
 import { json } from '../../options.ts';
 import { note, print, printJson } from '../../output/print.ts';
 import { editFile } from '../../workspaces/editor.ts';
-import { project, READ, reference } from '../../workspaces/options.ts';
-import { plainLines } from '../../workspaces/wording.ts';
+import { project, reference } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: "Show or change a project's brief, which each of its agents is given",
@@ -22,7 +23,7 @@ export default defineCommand({
     if (flags.json) return printJson(brief);
     if (args.text !== undefined) return note('Saved. Agents that start from now on are given it.');
     return brief.text
-      ? print(plainLines(brief.text))
+      ? print(printableLines(brief.text))
       : note('No brief. `muster project brief --edit` writes one.');
   },
 });

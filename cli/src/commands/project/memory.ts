@@ -1,3 +1,4 @@
+import { READ } from '@muster/protocol/patience';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { Args } from '../../oclif.ts';
@@ -6,7 +7,7 @@ import { note, print, printJson } from '../../output/print.ts';
 import { shortPath } from '../../output/session.ts';
 import { style } from '../../output/style.ts';
 import { outputWidth, table } from '../../output/table.ts';
-import { callerEnv, project, READ, reference } from '../../workspaces/options.ts';
+import { callerEnv, project, reference } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: 'List or search what agents know about a repository',

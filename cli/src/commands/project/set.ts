@@ -1,10 +1,11 @@
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { defineCommand } from '../../command.ts';
 import { refuseInsideAgent } from '../../inside-agent.ts';
 import { Flags } from '../../oclif.ts';
 import { json } from '../../options.ts';
 import { note, printJson } from '../../output/print.ts';
-import { project, READ, reference } from '../../workspaces/options.ts';
+import { project, reference } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: "Change a project's settings. Empty text clears one",

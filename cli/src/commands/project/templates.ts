@@ -1,3 +1,4 @@
+import { READ } from '@muster/protocol/patience';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { Flags } from '../../oclif.ts';
@@ -6,7 +7,7 @@ import { print, printJson } from '../../output/print.ts';
 import { style } from '../../output/style.ts';
 import { outputWidth, table } from '../../output/table.ts';
 import { editFile } from '../../workspaces/editor.ts';
-import { project, READ, reference } from '../../workspaces/options.ts';
+import { project, reference } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: "List or edit a project's templates for `muster new`",

@@ -1,4 +1,6 @@
+import { count } from '@muster/face/wording';
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { defineCommand } from '../../command.ts';
 import { canAsk, confirm } from '../../confirm.ts';
 import { Flags } from '../../oclif.ts';
@@ -7,8 +9,7 @@ import { note, printJson } from '../../output/print.ts';
 import { shortPath } from '../../output/session.ts';
 import { task } from '../../tasks/options.ts';
 import { warningLines } from '../../tasks/wording.ts';
-import { READ, WRITE } from '../../workspaces/options.ts';
-import { count } from '../../workspaces/wording.ts';
+import { WRITE } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: "Bring a task's work into the checkout that it started from",

@@ -1,9 +1,9 @@
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { defineCommand } from '../../command.ts';
 import { json } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
 import { task } from '../../tasks/options.ts';
-import { READ } from '../../workspaces/options.ts';
 import { patchLines } from '../../workspaces/wording.ts';
 
 export default defineCommand({

@@ -1,4 +1,5 @@
 import { compact } from '@muster/face/usage';
+import { READ } from '@muster/protocol/patience';
 import type { TaskState } from '@muster/protocol/tasks';
 import { countedTokens } from '@muster/protocol/task-states';
 import { printable } from '@muster/protocol/text';
@@ -10,7 +11,6 @@ import { age } from '../../output/session.ts';
 import { style } from '../../output/style.ts';
 import { outputWidth, table } from '../../output/table.ts';
 import { runTime, TASK_LOOKS, taskState, workLabel } from '../../tasks/wording.ts';
-import { READ } from '../../workspaces/options.ts';
 
 const HEAD = ['TASK', 'STATE', 'AGENT', 'PROJECT', 'AGE', 'RAN', 'TOKENS', 'WORK', 'PROMPT'];
 

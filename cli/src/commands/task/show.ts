@@ -1,3 +1,4 @@
+import { READ } from '@muster/protocol/patience';
 import { defineCommand } from '../../command.ts';
 import { json } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
@@ -5,7 +6,6 @@ import { section } from '../../review/lines.ts';
 import { detailLines } from '../../tasks/detail.ts';
 import { task } from '../../tasks/options.ts';
 import { nextSteps } from '../../tasks/wording.ts';
-import { READ } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: 'Show a task: its prompt, its steps, its answer and its files',

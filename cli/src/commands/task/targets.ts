@@ -1,10 +1,11 @@
+import { READ } from '@muster/protocol/patience';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { json } from '../../options.ts';
 import { note, print, printJson } from '../../output/print.ts';
 import { style } from '../../output/style.ts';
 import { outputWidth, table } from '../../output/table.ts';
-import { callerEnv, READ, reference } from '../../workspaces/options.ts';
+import { callerEnv, reference } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: 'List the installed agents that can take a task, with their models, and your aliases',

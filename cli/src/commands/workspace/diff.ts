@@ -1,10 +1,11 @@
+import { READ } from '@muster/protocol/patience';
 import { revealed } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { Flags } from '../../oclif.ts';
 import { json } from '../../options.ts';
 import { note, print, printJson } from '../../output/print.ts';
 import { table } from '../../output/table.ts';
-import { base, gitPlace, READ, workspace } from '../../workspaces/options.ts';
+import { base, gitPlace, workspace } from '../../workspaces/options.ts';
 import { diffSize, patchLines } from '../../workspaces/wording.ts';
 
 export default defineCommand({

@@ -1,3 +1,4 @@
+import { READ } from '@muster/protocol/patience';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { Flags } from '../../oclif.ts';
@@ -6,7 +7,7 @@ import { note, print, printJson } from '../../output/print.ts';
 import { age } from '../../output/session.ts';
 import { style } from '../../output/style.ts';
 import { outputWidth, table } from '../../output/table.ts';
-import { base, gitPlace, READ, workspace } from '../../workspaces/options.ts';
+import { base, gitPlace, workspace } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: "List a branch's commits that its base lacks",

@@ -1,4 +1,5 @@
-import { printable } from '@muster/protocol/text';
+import { count } from '@muster/face/wording';
+import { printable, printableLines } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { json } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
@@ -7,7 +8,7 @@ import { style } from '../../output/style.ts';
 import { table } from '../../output/table.ts';
 import { badgeLabel } from '../../review/lines.ts';
 import { findWorkspace, workspace } from '../../workspaces/options.ts';
-import { count, diffSize, noteRow, phaseLabel, plainLines } from '../../workspaces/wording.ts';
+import { diffSize, noteRow, phaseLabel } from '../../workspaces/wording.ts';
 
 export default defineCommand({
   summary: 'Show all that is known of a workspace',
@@ -32,7 +33,7 @@ export default defineCommand({
       Reviews: [found.badges.map(badgeLabel).join('  ')],
       Ports: [ports && `${ports.first} to ${ports.last}`],
       Sessions: sessions.map((session) => `${printable(session.name)} (${stateLabel(session)})`),
-      Purpose: plainLines(found.purpose),
+      Purpose: printableLines(found.purpose).split('\n'),
       Summary: [printable(found.summary ?? '')],
       Next: [printable(found.next ?? '')],
       Blocker: [printable(found.blocker ?? '')],

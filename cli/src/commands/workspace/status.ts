@@ -1,10 +1,11 @@
+import { READ } from '@muster/protocol/patience';
 import { printable } from '@muster/protocol/text';
 import { defineCommand } from '../../command.ts';
 import { json } from '../../options.ts';
 import { print, printJson } from '../../output/print.ts';
 import { style } from '../../output/style.ts';
 import { table } from '../../output/table.ts';
-import { findWorkspace, READ, reference, workspace } from '../../workspaces/options.ts';
+import { findWorkspace, reference, workspace } from '../../workspaces/options.ts';
 
 export default defineCommand({
   summary: "Show a checkout's branch and uncommitted changes, without taking git's lock",

@@ -1,5 +1,6 @@
 import { isMusterError, MusterError } from '@muster/protocol/errors';
 import { newId } from '@muster/protocol/ids';
+import { READ } from '@muster/protocol/patience';
 import { relayed, untrusted } from '@muster/protocol/quoting';
 import type { Session } from '@muster/protocol/sessions';
 import { REPORTABLE_STATES } from '@muster/protocol/states';
@@ -8,7 +9,7 @@ import { toJson } from '../../output/print.ts';
 import { describePrompt, insist } from '../../sending.ts';
 import { pagesOf } from '../../transcript.ts';
 import { GOALS, waitFor } from '../../waiting.ts';
-import { callerEnv, READ } from '../../workspaces/options.ts';
+import { callerEnv } from '../../workspaces/options.ts';
 import { defineTool, paragraphs, waitMs, waitSeconds } from '../tool.ts';
 
 const session = z.string().describe("A session's name or id");

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { untrusted } from '@muster/protocol/quoting';
 import { isActive } from '@muster/protocol/task-states';
 import type { TaskDetail } from '@muster/protocol/tasks';
@@ -7,7 +8,7 @@ import { revealed } from '@muster/protocol/text';
 import * as z from 'zod';
 import { toJson } from '../../output/print.ts';
 import { inRounds, insist, type Patience } from '../../sending.ts';
-import { callerEnv, READ } from '../../workspaces/options.ts';
+import { callerEnv } from '../../workspaces/options.ts';
 import { type Call, defineTool, paragraphs, patience, waitSeconds } from '../tool.ts';
 
 const task = z.string().describe("A task's id");

@@ -1,8 +1,9 @@
+import { READ } from '@muster/protocol/patience';
 import { untrusted } from '@muster/protocol/quoting';
 import * as z from 'zod';
 import { toJson } from '../../output/print.ts';
 import { placeInFile } from '../../workspaces/file-place.ts';
-import { callerEnv, findWorkspace, READ, reference, WRITE } from '../../workspaces/options.ts';
+import { callerEnv, findWorkspace, reference, WRITE } from '../../workspaces/options.ts';
 import { defineTool, paragraphs } from '../tool.ts';
 
 const workspace = z.string().optional().describe('Its name, if not the one you are in');

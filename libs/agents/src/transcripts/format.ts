@@ -2,6 +2,7 @@
 import { readdir } from 'node:fs/promises';
 import type { Turn } from '@muster/protocol/conversation';
 import { isErrno } from '@muster/protocol/errors';
+import { shorten } from '@muster/protocol/text';
 import type { Tokens, Usage } from '@muster/protocol/usage';
 import * as z from 'zod';
 import type { Variables } from '../installed.ts';
@@ -64,7 +65,7 @@ export function callText(input: unknown): string {
   const fields = Object(input) as Record<string, unknown>;
   const telling = [input, ...TELLING_ARGUMENTS.map((name) => fields[name])];
   const text = telling.find((value) => typeof value === 'string') ?? JSON.stringify(input ?? {});
-  return text.length > MAX_CALL_LENGTH ? `${text.slice(0, MAX_CALL_LENGTH)}…` : text;
+  return shorten(text, MAX_CALL_LENGTH);
 }
 
 export function called(tool: string, input: unknown, time: string, key?: string): Entry[] {

@@ -2,13 +2,13 @@
 import { callingAgent } from '@muster/agents/caller';
 import type { Input, Output } from '@muster/protocol/catalog';
 import { MusterError } from '@muster/protocol/errors';
+import { READ } from '@muster/protocol/patience';
 import { Explanation } from '@muster/protocol/review';
 import type { Target } from '@muster/protocol/tasks';
 import { printable } from '@muster/protocol/text';
 import { defineFormat } from '@muster/store/format';
 import { readJson, writeJson } from '@muster/store/json';
 import * as z from 'zod';
-import { READ } from '../measure.ts';
 import type { Scope } from '../registry.ts';
 import { briefingOf } from './briefing.ts';
 import { review } from './review.ts';

@@ -1,9 +1,9 @@
 /** Notices a review pass in an agent's prompt, and records its name once that turn is done. */
 import { invokedCommand } from '@muster/agents/hooks/invocation';
 import type { Stop } from '@muster/bus/client';
+import { READ } from '@muster/protocol/patience';
 import type { Session } from '@muster/protocol/sessions';
 import { hookSubject } from '@muster/protocol/subjects';
-import { READ } from '../measure.ts';
 import type { Scope } from '../registry.ts';
 
 /** The states that end a turn before its work is done. */

@@ -1,6 +1,6 @@
 import type { Input } from '@muster/protocol/catalog';
+import { READ } from '@muster/protocol/patience';
 import type { Review } from '@muster/protocol/review';
-import { READ } from '../measure.ts';
 import type { Scope } from '../registry.ts';
 import { badgesOf } from './badges.ts';
 import { arrange, classify } from './files.ts';
