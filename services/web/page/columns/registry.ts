@@ -20,7 +20,7 @@ export const COLUMNS: Record<string, ColumnKind> = {
   review: {
     title: 'Review',
     icon: GitCompareArrows,
-    width: 520,
+    width: 480,
     key: 'R',
     offered: (place) => inWorkspace(place) && place.workspace?.kind !== 'folder',
     Body: lazy(() => import('./review/column.tsx')),
@@ -28,7 +28,7 @@ export const COLUMNS: Record<string, ColumnKind> = {
   editor: {
     title: 'Editor',
     icon: FileCode,
-    width: 520,
+    width: 480,
     key: 'E',
     offered: inWorkspace,
     Body: lazy(() => import('./editor/column.tsx')),

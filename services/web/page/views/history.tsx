@@ -34,7 +34,7 @@ function Conversation({ session }: { session: string }): ReactNode {
     </Button>
   );
   return (
-    <Page title={name ? `The conversation of ${name}` : 'A past conversation'} actions={action}>
+    <Page title={name ?? 'A past conversation'} actions={action}>
       {(error || !data) && <Pending error={error} />}
       {data?.turns.length === 0 && <Empty icon={MessageSquare} title="Nothing was said in it" />}
       {data && data.turns.length >= last && (

@@ -1,5 +1,12 @@
 import { diff, unifiedMergeView } from '@codemirror/merge';
-import { Annotation, Compartment, EditorSelection, type EditorState, StateEffect } from '@codemirror/state';
+import {
+  Annotation,
+  Compartment,
+  EditorSelection,
+  type EditorState,
+  StateEffect,
+  Transaction,
+} from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { type ReactElement, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { languageOf } from '../code/languages.ts';
@@ -72,7 +79,8 @@ export function CodeView({ path, text, against, jump, onChange, onSelect }: Prop
     return () => made.destroy();
   }, [path]);
 
-  // Only what differs is replaced, so the cursor and the scroll stay where they are.
+  // Only what differs is replaced, so the cursor and the scroll stay where they are. Undo skips it: that
+  // would take back the agent's work.
   useLayoutEffect(() => {
     const current = view.current?.state.doc.toString() ?? text;
     if (current === text) return;
@@ -81,7 +89,7 @@ export function CodeView({ path, text, against, jump, onChange, onSelect }: Prop
       to: at.toA,
       insert: text.slice(at.fromB, at.toB),
     }));
-    view.current?.dispatch({ changes, annotations: outside.of(true) });
+    view.current?.dispatch({ changes, annotations: [outside.of(true), Transaction.addToHistory.of(false)] });
   }, [text]);
 
   useLayoutEffect(() => {

@@ -116,7 +116,7 @@ export function OpenFile({ place, workspace, path, round }: Props): ReactNode {
         <span className="grow clip">{revealed(path)}</span>
         {decoded.dos && <span>CRLF</span>}
         <span>
-          {selected.last}:{selected.column}
+          Ln {selected.last}, Col {selected.column}
         </span>
         {selected.text.trim() && (
           <Button icon={MessageSquareQuote} onClick={() => setAsking(true)}>

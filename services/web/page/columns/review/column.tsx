@@ -66,7 +66,9 @@ function Reviewed({
         <div className="review-head row wrap">
           <strong>{count(size.files, 'file')}</strong>
           <DiffSize diff={size} />
-          {base && base !== branch && <span className="muted small clip">against {revealed(base)}</span>}
+          {base && base !== branch && (
+            <span className="muted small clip review-spare">against {revealed(base)}</span>
+          )}
           {uncommitted > 0 && <Badge tone="attention">{uncommitted} uncommitted</Badge>}
           <ReviewBadges badges={review.badges} />
           <span className="grow" />
@@ -115,8 +117,8 @@ function Reviewed({
       </div>
       {written.length > 0 && (
         <div className="review-foot row wrap">
-          <MessageSquare className="muted" />
-          <span className="grow">{count(written.length, 'comment')}</span>
+          <MessageSquare className="muted review-spare" />
+          <span className="grow clip">{count(written.length, 'comment')}</span>
           <Button look="quiet" onClick={discard}>
             Discard
           </Button>
