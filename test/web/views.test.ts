@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { Scene } from '../github/support.ts';
 import { goTo, photograph } from '../rig/browser.ts';
 import { Checkout } from '../rig/checkout.ts';
+import { TOKEN } from '../rig/github/server.ts';
 import { addScriptAgents, configure, tasksOf } from '../tasks/support.ts';
 import { button, look, MARKUP, sees } from './look.ts';
 import { test } from './test.ts';
@@ -179,4 +181,44 @@ test('a review is explained once the user has seen what goes where', async ({ ri
   tree.write({ 'login.ts': 'return false;\n' });
   await sees(page, 'the branch has changed since');
   await look(page, 'review-explained');
+});
+
+test('new work runs an approved set-up script, and its review asks GitHub nothing as files change', async ({
+  rig,
+  open,
+  onTestFinished,
+}) => {
+  const scene = await Scene.open(rig);
+  onTestFinished(() => scene.github.close());
+  const { url } = await scene.hosted('acme/site');
+  const site = new Checkout(rig, await scene.checkout(join(rig.root, 'site'), url));
+  site.commit({ '.muster/setup.sh': 'echo Was set up > ready.txt\n' });
+  site.git('push');
+  const bus = await rig.bus();
+  await bus.call('workspaces.configure', { project: site.path });
+  const page = await open();
+  await goTo(page, 'new');
+  await page.getByRole('combobox', { name: 'Project' }).selectOption({ label: 'site' });
+  await page.getByRole('combobox', { name: 'Agent' }).selectOption({ label: 'None, only the workspace' });
+  await page.getByLabel('What is to be done?').fill('Add a sitemap');
+  await page.getByLabel('Run it, now and until it changes').check();
+  await photograph(page, 'new-setup');
+  await button(page, 'Start').click();
+  await button(page, 'Review').click();
+  await sees(page.locator('.diff'), 'Was set up');
+
+  const { id, path } = await bus.call('workspaces.find', { workspace: page.url().split('/').at(-1)! });
+  const tree = new Checkout(rig, path);
+  tree.commit({ 'sitemap.xml': '<urlset/>\n' });
+  expect(await rig.musterWith({ env: { GH_TOKEN: TOKEN } }, 'pr', 'create', id)).toMatchObject({
+    exitCode: 0,
+  });
+  await sees(page.locator('.review-story'), /^#\d+ /);
+  const before = scene.github.requests.length;
+  for (const text of ['One edit', 'Another edit', 'A third edit']) {
+    tree.write({ 'sitemap.xml': text });
+    await sees(page.locator('.diff'), text);
+  }
+  // The service's own look at the new pull request may fall in this time.
+  expect(scene.github.requests.length - before).toBeLessThan(3);
 });

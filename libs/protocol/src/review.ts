@@ -101,6 +101,8 @@ export const reviewOperations = {
       path: Folder,
       base: Branch.nullish(),
       hunks: z.boolean().default(false),
+      /** Leave out the pull request's description, which costs a request to GitHub each time. */
+      offline: z.boolean().optional(),
       /** For a GitHub token. */
       env: Environment.optional(),
     }),

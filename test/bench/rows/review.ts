@@ -41,8 +41,14 @@ export const measure: Row = async (rig) => {
       await page.keyboard.press('Alt+Shift+X');
       return took;
     };
-    const [opens = [], diffs = []] = await inTurns(ROUNDS, [
+    const bus = await rig.bus();
+    const ask = () => {
+      tree.write({ 'a.txt': String(++round) });
+      return timed(() => bus.call('workspaces.review', { path: tree.path, hunks: true }));
+    };
+    const [opens = [], asks = [], diffs = []] = await inTurns(ROUNDS, [
       open,
+      ask,
       () => timed(async () => tree.git('diff', 'main')),
     ]);
     return [
@@ -52,6 +58,7 @@ export const measure: Row = async (rig) => {
         muster: median(opens),
         peer: { name: 'git diff', value: median(diffs) },
         target: { text: 'within 1 s', met: median(opens) <= 1000 },
+        note: `the service takes ${median(asks).toFixed(0)} ms of it`,
       },
     ];
   } finally {

@@ -3,6 +3,7 @@ import { AppWindow, FileCode, GitCompareArrows, SquareTerminal, StickyNote } fro
 import type { Place } from '../state/roster.ts';
 import { lazy } from '../ui/lazy.ts';
 import type { ColumnKind } from './kind.ts';
+import { ReviewColumn } from './review/column.tsx';
 import { TerminalTitle } from './terminal/title.tsx';
 
 const inWorkspace = ({ workspace }: Place): boolean => workspace !== undefined;
@@ -23,7 +24,8 @@ export const COLUMNS: Record<string, ColumnKind> = {
     width: 480,
     key: 'R',
     offered: (place) => inWorkspace(place) && place.workspace?.kind !== 'folder',
-    Body: lazy(() => import('./review/column.tsx')),
+    // It is small, and React holds back a part that was loaded late for 300 ms.
+    Body: ReviewColumn,
   },
   editor: {
     title: 'Editor',

@@ -65,11 +65,7 @@ function Past(): ReactNode {
     <Page
       title="History"
       actions={
-        <SearchField
-          label="Name, topic or folder"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-        />
+        <SearchField label="Find a session" value={query} onChange={({ target }) => setQuery(target.value)} />
       }
     >
       {(error || !data) && <Pending error={error} />}

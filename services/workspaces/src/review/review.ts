@@ -31,7 +31,7 @@ export async function review(scope: Scope, request: Request): Promise<Review> {
   const [diff, commits, pull] = await Promise.all([
     bus.call('git.diff', { ...place, patch: true }, READ),
     bus.call('git.log', place, READ),
-    summary.remote ? pullDescription(scope, request) : '',
+    summary.remote && !request.offline ? pullDescription(scope, request) : '',
   ]);
   const files = classify(diff.files, indexPatch(diff.patch ?? ''));
   const descriptions: Review['descriptions'] = [

@@ -2,8 +2,8 @@ import { count } from '@muster/face/wording';
 import type { Review } from '@muster/protocol/review';
 import { revealed } from '@muster/protocol/text';
 import { GitCompareArrows, MessageSquare } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import { useCall } from '../../client/hooks.ts';
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from 'react';
+import { type Reading, useCall } from '../../client/hooks.ts';
 import { useChanges } from '../../state/changes.ts';
 import type { Place } from '../../state/roster.ts';
 import { Button } from '../../ui/button.tsx';
@@ -19,7 +19,7 @@ import { Explain, Explanation } from './explanation.tsx';
 import { File } from './file.tsx';
 import { rowsOf } from './rows.ts';
 import { digestOf, dropComments, useProgress } from './store.ts';
-import { Story } from './story.tsx';
+import { PullDescription, Story } from './story.tsx';
 import '../code/code.css';
 import './review.css';
 
@@ -48,6 +48,7 @@ function Reviewed({
   const shown = files.filter(({ path }) => path.toLowerCase().includes(needle));
   const hunksOf = (path: string): string => files.find((file) => file.path === path)?.hunks ?? '';
   const digest = useMemo(() => digestOf(files.map(({ hunks }) => hunks).join()), [review]);
+  const root = place.workspace?.path ?? place.cwd;
   const written = comments.filter(({ text }) => text.trim());
   const commentsOn = (path: string): Comment[] =>
     comments.some((each) => each.path === path) ? comments.filter((each) => each.path === path) : NONE;
@@ -79,7 +80,7 @@ function Reviewed({
               onChange={({ target }) => setFilter(target.value)}
             />
           )}
-          <Explain workspace={workspace} path={place.workspace?.path ?? place.cwd} digest={digest} />
+          <Explain workspace={workspace} path={root} digest={digest} />
         </div>
       )}
       <div className="review-scroll">
@@ -93,6 +94,7 @@ function Reviewed({
             {explained && (
               <Explanation task={explained.task} isStale={explained.digest !== digest} onGo={go} />
             )}
+            {place.github?.pull && <PullDescription key={place.github.pull.number} path={root} />}
             <Story review={review} onGo={go} />
           </div>
         )}
@@ -133,13 +135,26 @@ function Reviewed({
   );
 }
 
-export default function ReviewColumn({ place }: ColumnProps): ReactNode {
+/** The review as it is now. A change during a reading waits for its end, or a busy agent would let none finish. */
+function useReview(place: Place): Reading<Review> {
+  const path = place.workspace?.path;
+  const reading = useCall('workspaces.review', path ? { path, hunks: true, offline: true } : undefined);
+  const { data, error, reload } = reading;
+  const [isWanted, setWanted] = useState(false);
+  const [replacing, setReplacing] = useState<Review>();
+  useChanges(place, () => setWanted(true));
+  useEffect(() => {
+    if (!isWanted || (data === replacing && !error)) return;
+    setWanted(false);
+    setReplacing(data);
+    reload();
+  }, [isWanted, data, error]);
+  return reading;
+}
+
+export function ReviewColumn({ place }: ColumnProps): ReactNode {
+  const { data, error } = useReview(place);
   const { workspace } = place;
-  const { data, error, reload } = useCall(
-    'workspaces.review',
-    workspace && { path: workspace.path, hunks: true },
-  );
-  useChanges(place, reload);
   return data && workspace ? (
     <Reviewed place={place} workspace={workspace.id} review={data} />
   ) : (

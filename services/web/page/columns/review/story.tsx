@@ -5,6 +5,7 @@ import type { Review } from '@muster/protocol/review';
 import { revealed, revealedLines } from '@muster/protocol/text';
 import { ChevronRight, FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCall } from '../../client/hooks.ts';
 import { Age, Badge, Notice } from '../../ui/parts.tsx';
 
 /** A sweeping change has them by the hundred. */
@@ -30,6 +31,18 @@ export function Fold({
   );
 }
 
+/** Read once, and not with each change to the worktree, which would use up GitHub's rate limit. */
+export function PullDescription({ path }: { path: string }): ReactNode {
+  const { pull, body = '' } = useCall('github.pull', { path }).data ?? {};
+  return (
+    pull && (
+      <Fold title={`#${pull.number} ${revealed(pull.title)}`} isOpen>
+        <p className="prose">{revealedLines(body.trim())}</p>
+      </Fold>
+    )
+  );
+}
+
 export function Story({
   review,
   onGo,
@@ -40,8 +53,8 @@ export function Story({
   const { descriptions, commits, commitCount, risks, tests, truncated } = review;
   return (
     <>
-      {descriptions.map(({ source, text }, index) => (
-        <Fold key={source} title={`From the ${source}`} isOpen={index === 0}>
+      {descriptions.map(({ source, text }) => (
+        <Fold key={source} title={`From the ${source}`} isOpen>
           <p className="prose">{revealedLines(text)}</p>
         </Fold>
       ))}
