@@ -4,6 +4,7 @@ import { newId } from './ids.ts';
 import { printable, printableLines } from './text.ts';
 
 const MAX_QUOTED = 60_000;
+const ESCAPED = 'A backslash was put before each at sign.';
 
 /**
  * In a prompt, agents attach the file that `@path` names, without asking. A backslash keeps it plain text, where an
@@ -11,6 +12,11 @@ const MAX_QUOTED = 60_000;
  */
 export function withoutAttachments(text: string): string {
   return text.replace(/[@\ufe6b\uff20]/g, '\\$&');
+}
+
+/** A line to go with code that `withoutAttachments` has changed, or none. */
+export function remarkOn(code: string): string[] {
+  return withoutAttachments(code) === code ? [] : [ESCAPED];
 }
 
 /** For a tool's result, in which an at sign does nothing. The tag is random, so the text cannot close it. */
@@ -28,7 +34,7 @@ export function untrusted(what: string, text: string, remark = ''): string {
 /** The same for a prompt. */
 export function untrustedInPrompt(what: string, lines: string[]): string {
   const text = withoutAttachments(lines.map(printable).join('\n'));
-  return untrusted(what, text, ' A backslash was put before each at sign.');
+  return untrusted(what, text, ` ${ESCAPED}`);
 }
 
 /** One agent's prompt for another. It cannot pass for the user's, be a command, or attach a file. */

@@ -1,3 +1,4 @@
+import { remarkOn, withoutAttachments } from '@muster/protocol/quoting';
 import { revealed, revealedLines } from '@muster/protocol/text';
 import { type ReactNode, useState } from 'react';
 import type { Place } from '../../state/roster.ts';
@@ -29,7 +30,8 @@ export function AskAbout({
     let fence = '```';
     while (code.includes(fence)) fence += '`';
     const lead = `About ${where}${isUnsaved ? ', with edits that I have not saved' : ''}:`;
-    return `${lead}\n\n${fence}\n${code}\n${fence}\n\n${question}`.trim();
+    const quote = `${lead}\n\n${fence}\n${code}\n${fence}`;
+    return [withoutAttachments(quote), ...remarkOn(quote), question].join('\n\n').trim();
   };
   return (
     <Dialog label="Send the selection" onClose={onClose}>

@@ -1,4 +1,5 @@
 /** Comments on the lines of a diff, and the one prompt that they become. */
+import { remarkOn, withoutAttachments } from '@muster/protocol/quoting';
 import { revealed } from '@muster/protocol/text';
 import type { Row } from './rows.ts';
 
@@ -31,7 +32,8 @@ export function promptOf(comments: Comment[], rowsIn: (path: string) => Row[]): 
     const row = anchorOf(comment, rowsIn(comment.path));
     const remark = comment.removed ? ' (a removed line)' : row ? '' : ' (the line has changed since)';
     const place = `${revealed(comment.path)}:${row ? lineOf(row) : comment.line}${remark}`;
-    return `${index + 1}. ${place}\n> ${comment.code.trim().slice(0, MAX_QUOTE)}\n${comment.text.trim()}`;
+    const quote = `${index + 1}. ${place}\n> ${comment.code.trim().slice(0, MAX_QUOTE)}`;
+    return [withoutAttachments(quote), ...remarkOn(quote), comment.text.trim()].join('\n');
   });
   return ['I reviewed your changes. Please address each comment, then say what you did.', ...items].join(
     '\n\n',

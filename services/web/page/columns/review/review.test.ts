@@ -62,3 +62,8 @@ test('a comment follows its line as the file changes, and says so when the line 
   expect(prompt).toContain('1. a.ts:2 (the line has changed since)\n> gone\nDrop it');
   expect(prompt).toContain('2. a.ts:10\n> const limit = 250;\nWhy?');
 });
+
+test("a quoted line cannot attach a file, and the user's own words can", () => {
+  const comment = { id: '1', path: 'a.ts', removed: true, line: 1, code: '// @.env', text: 'See @b.ts' };
+  expect(promptOf([comment], () => [])).toMatch(/> \/\/ \\@\.env\nA backslash .*\nSee @b\.ts$/);
+});
