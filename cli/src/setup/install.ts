@@ -6,6 +6,7 @@ import { extensionFolder, installExtension } from '@muster/agents/hooks/gemini';
 import { claudeFolder } from '@muster/agents/transcripts/claude';
 import { ownBuild } from '@muster/config/builds';
 import type { Home } from '@muster/config/home';
+import { shellLine } from '@muster/protocol/text';
 import { note } from '../output/print.ts';
 import { shortPath } from '../output/session.ts';
 import { allSkills } from '../skills.ts';
@@ -79,9 +80,8 @@ export async function installSkills(home: Home): Promise<void> {
 
 /** It starts Node only for a command that names an agent, and never fails, even once Muster is gone. */
 export function installHook(home: Home): Promise<void> {
-  const program = musterCommand().map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
   const names = Object.keys(HEADLESS).map((name) => `*'${name} '*`);
-  const command = `p=$(cat); case $p in ${names.join('|')}) printf %s "$p" | ${program.join(' ')} hook check 2>/dev/null;; esac; exit 0`;
+  const command = `p=$(cat); case $p in ${names.join('|')}) printf %s "$p" | ${shellLine(musterCommand())} hook check 2>/dev/null;; esac; exit 0`;
   return apply(home, "Muster's hook", {
     part: 'hook',
     format: 'json',

@@ -51,3 +51,8 @@ export const revealedLines = (text: string): string => text.split(/\r?\n/).map(r
 export function escapeMarkup(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
+
+/** Words as one line for a POSIX shell, which takes each as it is. */
+export function shellLine(words: readonly string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+}

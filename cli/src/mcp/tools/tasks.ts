@@ -4,7 +4,7 @@ import { READ } from '@muster/protocol/patience';
 import { untrusted } from '@muster/protocol/quoting';
 import { isActive } from '@muster/protocol/task-states';
 import type { TaskDetail } from '@muster/protocol/tasks';
-import { revealed } from '@muster/protocol/text';
+import { revealedLines } from '@muster/protocol/text';
 import * as z from 'zod';
 import { toJson } from '../../output/print.ts';
 import { inRounds, insist, type Patience } from '../../sending.ts';
@@ -99,7 +99,7 @@ export const taskTools = {
       const bus = await connect();
       if (!wanted) return describe(await insist(bus, 'tasks.get', { task: id }));
       const { patch: raw, truncated } = await bus.call('tasks.diff', { task: id }, READ);
-      const patch = raw.split(/\r?\n/).map(revealed).join('\n');
+      const patch = revealedLines(raw);
       const end = offset + PATCH_PAGE;
       return paragraphs(
         untrusted("a task's patch", patch.slice(offset, end)),

@@ -1,6 +1,7 @@
 /** Where a click on a desktop notification leads. */
 import type { Home } from '@muster/config/home';
 import type { Dispatch } from '@muster/protocol/notify';
+import { shellLine } from '@muster/protocol/text';
 import { which } from '@muster/system/files';
 
 /** Each runs the words that follow it in a new window. The first two are the user's own choice. */
@@ -37,9 +38,6 @@ function musterCommand(home: Home, args: readonly string[]): string[] {
     ...args,
   ];
 }
-
-export const shellLine = (words: readonly string[]): string =>
-  words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
 
 /** The command that opens a target. `openWith` is the setting: the start of a shell command. */
 export function opener(home: Home, target: Target, openWith: string, platform = process.platform): string[] {

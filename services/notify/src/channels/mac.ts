@@ -3,8 +3,9 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { Context } from '@muster/bus/context';
 import type { Dispatch } from '@muster/protocol/notify';
+import { shellLine } from '@muster/protocol/text';
 import { which } from '@muster/system/files';
-import { appleScript, opener, shellLine, targetOf } from './click.ts';
+import { appleScript, opener, targetOf } from './click.ts';
 
 const TIMEOUT_MS = 10_000;
 

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SandboxManager } from '@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { isErrno } from '@muster/protocol/errors';
+import { shellLine } from '@muster/protocol/text';
 import type { Site } from '../job.ts';
 import type { Places } from '../places.ts';
 import { borrowedStores } from '../repository/worktree.ts';
@@ -39,8 +40,6 @@ const MAX_COMPLAINT = 2000;
  */
 const KEEPER =
   'while read -r next; do group=$next; done; [ -z "$group" ] || kill -s KILL -- "-$group"; kill -s KILL 0';
-
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** By default programs go straight to a local address, and nothing is there. A local model needs the proxy. */
 function proxyForLocal(hosts: string[]): string {
@@ -74,7 +73,7 @@ export class Sandbox {
   async start(command: string[], env: Record<string, string>, policy: Policy): Promise<Confined> {
     await this.ready;
     SandboxManager.updateConfig(this.configOf(policy));
-    const script = `${proxyForLocal(policy.hosts)}cd ${quote(this.places.tree)} && exec ${command.map(quote).join(' ')}`;
+    const script = `${proxyForLocal(policy.hosts)}cd ${shellLine([this.places.tree])} && exec ${shellLine(command)}`;
     const [shell = '', ...args] = (await SandboxManager.wrapWithSandboxArgv(script)).argv;
     const child = spawn(shell, args, { env: { ...env, PATH: this.site.path }, detached: true });
     await once(child, 'spawn');
