@@ -1,6 +1,13 @@
 /** One column: its bar, its body, and the edge that resizes it. */
 import { ArrowLeft, ArrowRight, X } from 'lucide-react';
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef } from 'react';
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  type PointerEvent,
+  type ReactNode,
+  useEffect,
+  useRef,
+} from 'react';
 import { useIsPhone } from '../state/preferences.ts';
 import type { Place } from '../state/roster.ts';
 import { Boundary } from '../ui/boundary.tsx';
@@ -24,6 +31,12 @@ function propsOf({ place, column }: Placed): ColumnProps {
     params: column.params,
     setParams: (params) => rearrange(place, (layout) => changed(layout, column.key, { params })),
   };
+}
+
+/** A column that the user has not sized takes its share of spare room, and gives a little before the strip scrolls. */
+function sizeOf({ column, kind }: Placed): CSSProperties {
+  if (column.width) return { flex: `0 0 ${column.width}px` };
+  return { flex: `1 1 ${kind.width}px`, minWidth: `min(100%, ${0.8 * kind.width}px)` };
 }
 
 export function closeColumn(place: Place, key: string): void {
@@ -102,11 +115,7 @@ export function ColumnFrame({ layout, ...placed }: Placed & { layout: Layout }):
       data-kind={column.kind}
       data-active={isActive}
       tabIndex={-1}
-      style={
-        isPhone
-          ? undefined
-          : { flex: column.width ? `0 0 ${column.width}px` : `1 0 min(100%, ${kind.width}px)` }
-      }
+      style={isPhone ? undefined : sizeOf(placed)}
       onFocus={() => isActive || rearrange(place, (now) => ({ ...now, active: column.key }))}
       onDragOver={(event) => event.dataTransfer.types.includes(DRAGGED) && event.preventDefault()}
       onDrop={(event) => move(event.dataTransfer.getData(DRAGGED), at)}

@@ -14,7 +14,7 @@ export interface ColumnProps {
 export interface ColumnKind {
   title: string;
   icon: LucideIcon;
-  /** The least width, until the user resizes it. */
+  /** Its usual width, until the user resizes it. */
   width: number;
   /** Whether the bar and the palette offer it here. */
   offered(place: Place): boolean;

@@ -7,7 +7,7 @@ import { PATIENCE_MS } from '../rig/changes.ts';
 import { Checkout } from '../rig/checkout.ts';
 import type { Rig } from '../rig/rig.ts';
 import { pidsOf } from '../rig/services.ts';
-import { test } from '../web/test.ts';
+import { test } from './test.ts';
 
 const eventually = <T>(read: () => T) => expect.poll(read, { timeout: PATIENCE_MS });
 const ECHO = 'echo ready; while read line; do echo "got $line"; done';
@@ -104,7 +104,10 @@ test('markup in a name, a title, a branch, a question or a screen stays text', a
   await terminalShows(page, `o${markup}`);
   expect(await page.title()).toBe(`(1) w${markup} · Muster`);
   await page.keyboard.press('Alt+Shift+K');
-  await page.getByRole('option', { name: `w${markup}` }).waitFor();
+  await page
+    .getByRole('option', { name: `w${markup}` })
+    .first()
+    .waitFor();
   await shows();
 });
 

@@ -5,7 +5,7 @@ import { obstacleTo } from '../rig/agents.ts';
 import { accessibilityFaults, goTo, PHONE, photograph, terminalShows } from '../rig/browser.ts';
 import { Checkout } from '../rig/checkout.ts';
 import { press } from '../rig/drive.ts';
-import { test } from '../web/test.ts';
+import { test } from './test.ts';
 
 test('the real Claude Code is answered and prompted from a desk, a phone and a terminal at once', async ({
   rig,
