@@ -176,8 +176,10 @@ test("an unsaved edit outlives web, the bus and a reload, holds off clean-up, an
     await page.keyboard.type(' died');
     await page.getByText('cannot be reached').waitFor({ state: 'detached' });
   }
+  expect(await code(page, 'README.md').textContent()).toContain('Before web died bus died');
+  await page.keyboard.type(' and more');
   await page.reload();
-  await sees(code(page, 'README.md'), 'Before web died bus died');
+  expect(await code(page, 'README.md').textContent()).toContain('Before web died bus died and more');
   const reasons = async () =>
     (await bus.call('workspaces.survey', { workspace: id }, { repeatable: true }))[0]!.reasons.join();
   await soon(reasons).toContain('README.md');
@@ -191,7 +193,7 @@ test("an unsaved edit outlives web, the bus and a reload, holds off clean-up, an
   await typeAtEnd(page, 'README.md', '\nMerged');
   await button(page, 'Save as shown').click();
   await soon(() => read(path, 'README.md')).toBe(
-    `\uFEFF# The shop${ABOUT}Before web died bus died\r\nMerged`,
+    `\uFEFF# The shop${ABOUT}Before web died bus died and more\r\nMerged`,
   );
 });
 

@@ -18,6 +18,10 @@ export interface Draft {
 
 type Place = Pick<Draft, 'workspace' | 'path'>;
 
+/** Starts the names under which a closing page leaves its last edits. Browsers give that storage about 5 MB. */
+const PARTING = 'draft ';
+const MAX_PARTING_LENGTH = 1_000_000;
+
 const storage = createStore('muster-drafts', 'drafts');
 const tabs = new BroadcastChannel('drafts');
 const keyOf = ({ workspace, path }: Place): string => `${workspace}/${path}`;
@@ -37,29 +41,64 @@ function remember(key: string, draft: Draft | undefined): void {
   useDrafts.setState({ drafts });
 }
 
-const warn = (): void =>
-  toast('This browser cannot store unsaved edits. Save them before you leave the page.', 'bad');
+/** What has yet to reach the database. Only the latest text of a file waits, so fast typing builds no queue. */
+const unwritten = new Map<string, Draft | undefined>();
+let isWriting = false;
+let isFailing = false;
 
-let writes = 0;
+async function write(): Promise<void> {
+  if (isWriting) return;
+  isWriting = true;
+  try {
+    for (const [key, draft] of unwritten) {
+      await (draft ? set(key, draft, storage) : del(key, storage));
+      const latest = unwritten.get(key);
+      unwritten.delete(key);
+      if (latest !== draft) unwritten.set(key, latest);
+    }
+    isFailing = false;
+  } catch {
+    isFailing = true;
+    toast('This browser cannot store unsaved edits. Save them before you leave the page.', 'bad');
+  }
+  isWriting = false;
+}
+
+function keep(key: string, draft: Draft | undefined): void {
+  remember(key, draft);
+  localStorage.removeItem(PARTING + key);
+  unwritten.set(key, draft);
+  void write();
+}
 
 /** Without `edit`, the draft is dropped. */
 export function putDraft({ workspace, path }: Place, edit?: Pick<Draft, 'content' | 'version'>): void {
   const key = keyOf({ workspace, path });
   const draft = edit && { format: 1 as const, workspace, path, content: edit.content, version: edit.version };
-  remember(key, draft);
+  keep(key, draft);
   tabs.postMessage([key, draft]);
-  writes++;
-  (draft ? set(key, draft, storage) : del(key, storage)).then(() => writes--, warn);
 }
 
 tabs.onmessage = ({ data: [key, draft] }: MessageEvent<[string, Draft | undefined]>) => remember(key, draft);
 
-// The browser asks only if an edit has not reached its storage.
-addEventListener(
-  'beforeunload',
-  (event) => writes > 0 && useDrafts.getState().drafts?.size && event.preventDefault(),
-);
+// A page that closes cannot wait for the database, so the last keys go where a write is synchronous.
+addEventListener('pagehide', () => {
+  for (const [key, draft] of unwritten) localStorage.setItem(PARTING + key, JSON.stringify(draft ?? null));
+});
 
-void values<Draft>(storage)
-  .catch(() => [])
-  .then((stored) => useDrafts.setState({ drafts: new Map(stored.map((draft) => [keyOf(draft), draft])) }));
+// The browser asks the user only if they would not fit there.
+addEventListener('beforeunload', (event) => {
+  const length = [...unwritten.values()].reduce((sum, draft) => sum + (draft?.content.length ?? 0), 0);
+  if (length > (isFailing ? 0 : MAX_PARTING_LENGTH)) event.preventDefault();
+});
+
+async function load(): Promise<void> {
+  const stored = await values<Draft>(storage).catch(() => []);
+  const drafts = new Map(stored.map((draft) => [keyOf(draft), draft]));
+  useDrafts.setState({ drafts });
+  for (const [name, text] of Object.entries<string>(localStorage))
+    if (name.startsWith(PARTING))
+      keep(name.slice(PARTING.length), (JSON.parse(text) as Draft | null) ?? undefined);
+}
+
+void load();
