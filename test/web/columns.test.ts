@@ -27,6 +27,12 @@ export async function login(name: string, password: string): Promise<boolean> {
 const ABOUT = '\r\n\r\nIt sells things.\r\n\r\nIt is open all day.\r\n';
 const FILES = { 'src/login.ts': LOGIN, 'README.md': `\uFEFF# Shop${ABOUT}`, '.gitignore': 'build\n' };
 
+/** The notice can come and go between two of Playwright's looks. */
+const WATCH_FOR_OUTAGE = `void (window.outage = new Promise((resolve) => {
+  const look = () => document.body.textContent.includes('cannot be reached') && resolve();
+  new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+}))`;
+
 const soon = <T>(read: () => T) => expect.poll(read, { timeout: PATIENCE_MS });
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
 const code = (page: Page, path: string) => page.getByRole('textbox', { name: path, exact: true });
@@ -169,10 +175,10 @@ test("an unsaved edit outlives web, the bus and a reload, holds off clean-up, an
     const { pid } = (await bus.call('supervisor.list', {}, { repeatable: true })).find(
       ({ name }) => name === service,
     )!;
-    const stale = sees(page, 'cannot be reached');
+    await page.evaluate(WATCH_FOR_OUTAGE);
     await page.keyboard.type(` ${service}`);
     process.kill(pid!, 'SIGKILL');
-    await stale;
+    await page.evaluate('outage');
     await page.keyboard.type(' died');
     await page.getByText('cannot be reached').waitFor({ state: 'detached' });
   }
