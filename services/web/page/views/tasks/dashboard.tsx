@@ -12,7 +12,6 @@ import { Button } from '../../ui/button.tsx';
 import { lazy } from '../../ui/lazy.ts';
 import { Pending, Section } from '../../ui/lists.tsx';
 import { DiffSize } from '../../ui/marks.tsx';
-import { lazy } from '../../ui/lazy.ts';
 import { Page } from '../../ui/page.tsx';
 import { Age, Badge, Empty } from '../../ui/parts.tsx';
 import { Detail } from './detail.tsx';
