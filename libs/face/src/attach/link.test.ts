@@ -15,7 +15,8 @@ test('output is acknowledged only once it has been shown, so a slow viewer holds
   await link.open({});
 
   let count = 0;
-  const deliver = (kind, body) => receivers[0]({ data: pack({ kind, body, count: (count += packedLength(body)) }) });
+  const deliver = (kind, body) =>
+    receivers[0]({ data: pack({ kind, body, count: (count += packedLength(body)) }) });
   deliver(Down.output, new Uint8Array(STRIDE));
   const first = count;
   deliver(Down.output, new Uint8Array(STRIDE));

@@ -27,7 +27,9 @@ test('whatever is done, no column is doubled, no session is out of reach, and on
       const shown = layout.columns.flatMap(({ params }) => params.session ?? []);
       expect([...shown, ...layout.closed].sort()).toEqual(ids.toSorted());
       expect(new Set(keys(layout)).size).toBe(layout.columns.length);
-      expect(keys(layout).filter((key) => key === layout.active)).toHaveLength(Math.min(1, layout.columns.length));
+      expect(keys(layout).filter((key) => key === layout.active)).toHaveLength(
+        Math.min(1, layout.columns.length),
+      );
     }
   });
   fc.assert(property, { seed: 1 });
