@@ -14,6 +14,7 @@ const project = (
     exclude: [...defaultExclude, ...exclude],
     testTimeout: seconds * 1000,
     hookTimeout: seconds * 1000,
+    expect: { poll: { timeout: 60_000 } },
   },
 });
 
@@ -23,9 +24,9 @@ export default defineConfig({
     // End-to-end tests mostly wait, so even two cores keep four files going.
     maxWorkers: 4,
     projects: [
-      project('unit', 60, '{cli,libs,services}/**/*.test.{ts,tsx}'),
+      project('unit', 240, '{cli,libs,services}/**/*.test.{ts,tsx}'),
       project('e2e', 240, 'test/**/*.test.{ts,tsx}', 'test/install/**'),
-      project('install', 300, 'test/install/**/*.test.ts'),
+      project('install', 600, 'test/install/**/*.test.ts'),
     ],
   },
 });

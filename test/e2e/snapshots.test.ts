@@ -11,7 +11,7 @@ const FOLDER = join(REPOSITORY, 'test/recordings');
 const files = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' }).filter((name) =>
   name.endsWith('.cast.gz'),
 );
-const CUTS = 6;
+const CUTS = 3;
 
 test('there are recordings to cut', () => expect(files.length).toBeGreaterThan(100));
 

@@ -13,9 +13,7 @@ export default defineCommand({
     }
     note('Starting a demo. Its agents are recordings.');
     const { withDemo } = await import('../demo/stage.ts');
-    await withDemo(home, (target) =>
-      openBoard({ target, banner: 'Demo: recordings' }),
-    );
+    await withDemo(home, (target) => openBoard({ target, banner: 'Demo: recordings' }));
     note('The demo is over, and nothing of it is left. `muster run claude` starts a real agent.');
   },
 });

@@ -1,5 +1,5 @@
 /** The settings, for a face that cannot read their file. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { Nothing, type Operation } from './define.ts';
 
 const Value = z.union([z.string(), z.number(), z.boolean()]);

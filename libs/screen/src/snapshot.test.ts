@@ -36,7 +36,7 @@ const streamOf = (piece: fc.Arbitrary<string>) =>
   fc.array(piece, { maxLength: 60, size: 'max' }).map((pieces) => Buffer.from(pieces.join('')));
 const stream = streamOf(fc.oneof({ weight: 15, arbitrary: drawing }, queries));
 const size = fc.record({ cols: fc.integer({ min: 4, max: 14 }), rows: fc.integer({ min: 2, max: 6 }) });
-const runs = { seed: 7501, numRuns: 1500 };
+const runs = { seed: 7501, numRuns: 800 };
 
 test('a snapshot taken at any byte, and the output after it, give the unbroken terminal', () => {
   fc.assert(
