@@ -16,7 +16,7 @@ if (names.some((name) => !known.includes(name))) {
 function format({ what, unit, muster, peer, target, note }: Figure) {
   const amount = (value: number) => `${value.toFixed(value < 10 ? 2 : 1)} ${unit}`.padStart(11);
   const verdict = target && `${target.met ? 'met' : 'MISSED'}: ${target.text}`;
-  const ratio = `${(muster / peer.value).toFixed(2)}×`.padStart(7);
+  const ratio = (peer.value ? `${(muster / peer.value).toFixed(2)}×` : '').padStart(7);
   const remarks = [verdict, note].filter(Boolean).join('; ');
   return `${what.padEnd(30)}${amount(muster)}  ${peer.name.padEnd(10)}${amount(peer.value)}${ratio}  ${remarks}`;
 }
