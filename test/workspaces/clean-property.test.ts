@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { Checkout } from '../rig/checkout.ts';
 import { openScene } from './scene.ts';
 
-const RUNS = Number(process.env.MUSTER_TEST_CLEANS ?? 20);
+const RUNS = Number(process.env.MUSTER_TEST_CLEANS ?? 30);
 const FILES = { '.gitignore': '*.env\nnode_modules/\nprivate/\n', 'a.txt': 'a\n', 'src/b [1].txt': 'b\n' };
 
 let made = 0;
