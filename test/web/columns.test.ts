@@ -119,6 +119,15 @@ test('new work for the real Claude Code is read, commented on and edited, at a d
   expect(model.lastBody).toContain(
     'About src/login.ts:12:\\n\\n```\\n// From the desk// From the phone\\n```\\n\\nWhat is this?',
   );
+
+  await rig.waitForState(id, 'done');
+  model.script({ say: 'Started from the train.' });
+  await goTo(phone, 'new');
+  await phone.getByLabel('What is to be done?').fill('Log the refusals');
+  await phone.getByRole('combobox', { name: 'Agent' }).selectOption('claude');
+  await photograph(phone, 'new-phone');
+  await button(phone, 'Start').tap();
+  await terminalShows(phone, 'Started from the train.');
 });
 
 test('a review follows the worktree, keeps markup as text, and draws only what is near of 500 files', async ({
