@@ -22,8 +22,10 @@ async function readToken(): Promise<string> {
   });
 }
 
-function pairingEnds(bus: Bus, since: Date): Promise<void> {
+function pairingEnds(bus: Bus, since: Date, expires: string): Promise<void> {
   return new Promise((resolve) => {
+    // A service that is down at that moment tells nobody.
+    setTimeout(resolve, Date.parse(expires) + 1000 - Date.now());
     const stop = followEvents(bus, { since }, (event) => {
       if (event.type !== 'telegram.changed' || event.state === 'pairing') return;
       stop();
@@ -54,7 +56,7 @@ export default defineCommand({
       `Scan this, open ${printable(made.link)}, or send ${style.bold(made.code)} to ${bot}.`,
     ]);
     note('Waiting for the code. It stays good for ten minutes if you leave with Ctrl-C.');
-    await pairingEnds(bus, since);
+    await pairingEnds(bus, since, made.expires);
     const { state, user, tokenIn } = await bus.call('telegram.status', {}, { repeatable: true });
     if (state !== 'paired')
       throw new MusterError(
