@@ -97,9 +97,11 @@ test('markup in a name, a title, a branch, a question or a screen stays text', a
   };
   await goTo(page, 'grid');
   await shows('w', 'b', 's', 'o', 'q');
+  await photograph(page, 'grid');
   await goTo(page, 'inbox');
   await page.getByRole('article').waitFor();
   await shows('s', 'q');
+  await photograph(page, 'inbox');
   await goTo(page, `w/${workspace.id}`);
   await terminalShows(page, `o${markup}`);
   expect(await page.title()).toBe(`(1) w${markup} · Muster`);
@@ -109,6 +111,12 @@ test('markup in a name, a title, a branch, a question or a screen stays text', a
     .first()
     .waitFor();
   await shows();
+  await photograph(page, 'palette');
+  await page.keyboard.press('Escape');
+  await goTo(page, 'devices');
+  await page.getByRole('heading', { name: 'Devices' }).waitFor();
+  await shows();
+  await photograph(page, 'devices');
 });
 
 test('columns are resized, moved and closed, and are there again on return', async ({ rig, open }) => {

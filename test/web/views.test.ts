@@ -17,6 +17,7 @@ const EMPTY = {
   memory: 'There is no project yet',
   clean: 'There is nothing to clean',
   tasks: 'No task in this period',
+  grid: 'Nothing is running',
 };
 
 test('each view says what it is for while it is empty', async ({ open }) => {
