@@ -15,8 +15,6 @@ const ARMING_MS = 500;
 
 const whole = (text: string): string => text.split('\n').map(revealed).join('\n');
 
-export const isAsking = ({ state }: Session): boolean => state === 'permission' || state === 'question';
-
 /** `slot` is its place in a list: one that moves is as new as one that has just opened. */
 export function Answer({ session, slot }: { session: Session; slot?: number }): ReactNode {
   const { id, state, occupant, detail } = session;

@@ -2,14 +2,14 @@
 import { type Item, needsYou } from '@muster/face/sections';
 import { asksOf } from '@muster/face/wording';
 import type { Session } from '@muster/protocol/sessions';
-import { groupOf, hasEnded } from '@muster/protocol/states';
+import { groupOf, hasEnded, isDialog } from '@muster/protocol/states';
 import { ArrowUpRight, CheckCheck, CircleX, Play, RotateCw, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { bus } from '../client/bus.ts';
 import { dismiss, PATIENT, resume } from '../state/actions.ts';
 import { routeTo, useRoster } from '../state/roster.ts';
 import { href } from '../state/route.ts';
-import { Answer, isAsking } from '../ui/answer.tsx';
+import { Answer } from '../ui/answer.tsx';
 import { Button } from '../ui/button.tsx';
 import { PullBadge, StateIcon } from '../ui/marks.tsx';
 import { Page } from '../ui/page.tsx';
@@ -92,7 +92,7 @@ export default function Inbox(): ReactNode {
     <Page title="Inbox">
       {waiting.map((item, slot) => (
         <Card key={item.id} item={item}>
-          {item.session && isAsking(item.session) ? (
+          {item.session && isDialog(item.session.state) ? (
             <Answer session={item.session} slot={slot} />
           ) : (
             <Remedies item={item} />

@@ -1,12 +1,12 @@
 import { stateLabel } from '@muster/face/wording';
 import type { Session } from '@muster/protocol/sessions';
-import { hasEnded } from '@muster/protocol/states';
+import { hasEnded, isDialog } from '@muster/protocol/states';
 import { Play } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { bus } from '../../client/bus.ts';
 import { dismiss, resume } from '../../state/actions.ts';
 import { useIsPhone, useIsVisible } from '../../state/preferences.ts';
-import { Answer, isAsking } from '../../ui/answer.tsx';
+import { Answer } from '../../ui/answer.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Age } from '../../ui/parts.tsx';
 import { Screen } from '../../ui/screen.tsx';
@@ -52,7 +52,7 @@ export default function TerminalColumn({ place, params }: ColumnProps): ReactNod
       <div className="terminal-area">
         <LiveTerminal key={session.pid} session={session} />
       </div>
-      {isPhone && isAsking(session) && (
+      {isPhone && isDialog(session.state) && (
         <div className="terminal-bar terminal-asks">
           <Answer session={session} />
         </div>
