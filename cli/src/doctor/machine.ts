@@ -43,7 +43,7 @@ export const machineChecks: Record<string, Check> = {
   curl: () =>
     which('curl', process.env.PATH)
       ? []
-      : [warning('Not found. Install it, so that hooks can reach Muster directly.')],
+      : [warning("Not found. Install it, so that dialogs can be answered through agents' hooks.")],
 
   logout() {
     const manager = userManager();
