@@ -1,5 +1,5 @@
-import { test as base } from 'vitest';
 import { Rig } from './rig.ts';
+import { test as base } from './test.ts';
 
 /**
  * A `test` whose rig serves the whole file, which saves a start and a stop of Muster for each. Sessions are

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { obstacleTo } from '../rig/agents.ts';
 import { accessibilityFaults, goTo, PHONE, photograph, terminalShows } from '../rig/browser.ts';
 import { Checkout } from '../rig/checkout.ts';
 import { press } from '../rig/drive.ts';
@@ -10,10 +9,9 @@ import { test } from './test.ts';
 test('the real Claude Code is answered and prompted from a desk, a phone and a terminal at once', async ({
   rig,
   open,
-  skip,
+  agent,
 }) => {
-  skip(obstacleTo('claude') !== undefined, obstacleTo('claude'));
-  const model = await rig.agent('claude');
+  const model = await agent('claude');
   model.script({ run: 'touch built' }, { say: 'It is built.' });
   const [{ id, path }, desk, phone] = await Promise.all([
     Checkout.create(rig).workspace('Build it', { start: { agent: 'claude' } }),

@@ -4,7 +4,6 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { obstacleTo } from '../rig/agents.ts';
 import { goTo, PHONE, photograph, terminalShows } from '../rig/browser.ts';
 import { PATIENCE_MS } from '../rig/changes.ts';
 import { Checkout } from '../rig/checkout.ts';
@@ -47,10 +46,9 @@ async function typeAtEnd(page: Page, path: string, text: string) {
 test('new work for the real Claude Code is read, commented on and edited, at a desk and on a phone', async ({
   rig,
   open,
-  skip,
+  agent,
 }) => {
-  skip(obstacleTo('claude') !== undefined, obstacleTo('claude'));
-  const model = await rig.agent('claude');
+  const model = await agent('claude');
   // What the page starts gets a login shell's variables.
   const exports = Object.entries(rig.env).map(([name, value]) => `export ${name}='${value}'`);
   rig.write(join(rig.userHome, '.profile'), exports.join('\n'));
